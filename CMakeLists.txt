@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+project(sward VERSION 0.1.0 LANGUAGES C DESCRIPTION "Grass that a team paints together")
+
+option(SWARD_DAEMON "Build swardd and swardd-import" ON)
+option(SWARD_RENDER "Build libsward-render and the programs that draw" ON)
+option(SWARD_TESTS "Build the tests and sward-bench" ${PROJECT_IS_TOP_LEVEL})
+option(SWARD_PLACEMENT_ONLY "Build only the model, the kernel and the golden hash, which need no library" OFF)
+set(SWARD_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+
+include(cmake/Compiler.cmake)
+include(cmake/Embed.cmake)
+find_package(PkgConfig)
+
+add_subdirectory(protocol)
+if(NOT SWARD_PLACEMENT_ONLY)
+    find_package(Threads REQUIRED)
+    if(SWARD_DAEMON)
+        add_subdirectory(server)
+    endif()
+endif()
+if(SWARD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
