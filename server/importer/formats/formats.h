@@ -1,0 +1,16 @@
+/* Reading a file of any format as an image. */
+#ifndef SWARD_IMPORTER_FORMATS_H
+#define SWARD_IMPORTER_FORMATS_H
+
+#include "importer/report.h"
+#include "importer/request.h"
+
+/* Tells the format from the file's signature, or else from its extension, and refuses one that the request's
+ * kind does not take. The file becomes the report's subject, and the first file gives the report its format
+ * and size. Rows are flipped if the request says so. A palette is left unapplied.
+ *
+ * Call image_free whether or not this succeeds. */
+sward_status image_read(const import_request *request, const input_file *file, image *image, report *report,
+                        sward_error *error);
+
+#endif
