@@ -63,10 +63,11 @@ static void catch_signals(const import_request *request)
               others);
     prepare(&crashed, &error);
 
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     struct sigaction action = {.sa_handler = say_last_words};
     sigfillset(&action.sa_mask);
     sigaction(SIGXCPU, &action, NULL);
+    sigaction(SIGABRT, &action, NULL); /* how tinyexr refuses some damaged files */
     for (size_t i = 0; i < COUNT_OF(crashes) && !SANITIZED; i++)
         sigaction(crashes[i], &action, NULL);
 }

@@ -20,6 +20,12 @@ typedef struct format {
 } format;
 
 static const format png = {"PNG", read_png, .streams = true, .holds_maps = true};
+static const format tiff = {"TIFF", read_tiff, .streams = true, .holds_maps = true};
+static const format tga = {"TGA", read_tga, .holds_maps = true};
+static const format exr = {.name = "OpenEXR", .read = read_exr};
+static const format ascii_grid = {.name = "ESRI ASCII grid", .read = read_ascii_grid};
+static const format hgt = {"SRTM HGT", read_hgt, .takes_hints = true};
+static const format raw = {"RAW", read_raw, .takes_hints = true};
 
 /* The first bytes of a format; '?' stands for any. */
 #define MAGIC(bytes) (bytes), sizeof(bytes) - 1
@@ -31,39 +37,45 @@ static const struct signature {
     const char *refused; /* the name of a format that is not read */
 } signatures[] = {
     {MAGIC("\x89PNG"), .format = &png},
-    {MAGIC("\xff\xd8\xff"), .refused = "a JPEG"},
-    {MAGIC("\0\0\0\x0cjP  "), .refused = "a JPEG 2000"},
-    {MAGIC("\0\0\0\x0cJXL "), .refused = "a JPEG XL"},
-    {MAGIC("BM????\0\0\0\0"), .refused = "a BMP"},
-    {MAGIC("GIF8?a"), .refused = "a GIF"},
-    {MAGIC("RIFF????WEBP"), .refused = "a WebP"},
-    {MAGIC("????ftypavi"), .refused = "an AVIF"},
-    {MAGIC("????ftyphei"), .refused = "a HEIC"},
-    {MAGIC("8BPS\0"), .refused = "a Photoshop PSD"},
-    {MAGIC("gimp xcf"), .refused = "a GIMP XCF"},
-    {MAGIC("DDS |"), .refused = "a DDS"},
-    {MAGIC("\xabKTX "), .refused = "a KTX"},
-    {MAGIC("qoif\0"), .refused = "a QOI"},
-    {MAGIC("#?RADIANCE"), .refused = "a Radiance HDR"},
-    {MAGIC("#?RGBE"), .refused = "a Radiance HDR"},
+    {MAGIC("II*\0"), .format = &tiff},
+    {MAGIC("MM\0*"), .format = &tiff},
+    {MAGIC("II+\0"), .format = &tiff},
+    {MAGIC("MM\0+"), .format = &tiff},
+    {MAGIC("v/1\x01"), .format = &exr},
+    {MAGIC("\xff\xd8\xff"), .refused = "a JPEG file"},
+    {MAGIC("\0\0\0\x0cjP  "), .refused = "a JPEG 2000 file"},
+    {MAGIC("\0\0\0\x0cJXL "), .refused = "a JPEG XL file"},
+    {MAGIC("BM????\0\0\0\0"), .refused = "a BMP file"},
+    {MAGIC("GIF8?a"), .refused = "a GIF file"},
+    {MAGIC("RIFF????WEBP"), .refused = "a WebP file"},
+    {MAGIC("????ftypavi"), .refused = "an AVIF file"},
+    {MAGIC("????ftyphei"), .refused = "a HEIC file"},
+    {MAGIC("8BPS\0"), .refused = "a Photoshop PSD file"},
+    {MAGIC("gimp xcf"), .refused = "a GIMP XCF file"},
+    {MAGIC("DDS |"), .refused = "a DDS file"},
+    {MAGIC("\xabKTX "), .refused = "a KTX file"},
+    {MAGIC("qoif\0"), .refused = "a QOI file"},
+    {MAGIC("#?RADIANCE"), .refused = "a Radiance HDR file"},
+    {MAGIC("#?RGBE"), .refused = "a Radiance HDR file"},
     {MAGIC("TERRAGEN"), .refused = "a Terragen terrain"},
-    {MAGIC("\x89HDF"), .refused = "an HDF5"},
-    {MAGIC("%PDF-"), .refused = "a PDF"},
+    {MAGIC("\x89HDF"), .refused = "an HDF5 file"},
+    {MAGIC("%PDF-"), .refused = "a PDF file"},
     {MAGIC("glTF?\0"), .refused = "a GLB mesh"},
     {MAGIC("Kaydara FBX"), .refused = "an FBX mesh"},
     {MAGIC("PK\x03\x04"), .refused = "a ZIP archive"},
     {MAGIC("\x1f\x8b\x08"), .refused = "a gzip archive"},
     {MAGIC("7z\xbc\xaf"), .refused = "a 7-Zip archive"},
     {MAGIC("Rar!\x1a"), .refused = "a RAR archive"},
-    {MAGIC("<!DOCTYPE html"), .refused = "an HTML"},
-    {MAGIC("version https://git-lfs"), .refused = "a Git LFS pointer (`git lfs pull` fetches the real one)"},
+    {MAGIC("<!DOCTYPE html"), .refused = "an HTML file"},
+    {MAGIC("version https://git-lfs"), .refused = "a Git LFS pointer (`git lfs pull` fetches the file)"},
 };
 
 static const struct extension {
     const char *text;
     const format *format;
 } extensions[] = {
-    {"png", &png},
+    {"tga", &tga}, {"asc", &ascii_grid}, {"hgt", &hgt}, {"raw", &raw},
+    {"r8", &raw},  {"r16", &raw},        {"r32", &raw}, {"f32", &raw},
 };
 
 static bool signature_matches(const struct signature *signature, span head)
@@ -82,27 +94,55 @@ static const char *extension_of(const char *name)
     return dot && !strpbrk(dot, "/\\") ? dot + 1 : "";
 }
 
-static sward_status identify(const source *source, span head, const char *accepted, const format **format,
+/* NULL if none. */
+static const struct signature *find_signature(span head)
+{
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (signature_matches(&signatures[i], head))
+            return &signatures[i];
+    return NULL;
+}
+
+/* Later TGAs have their signature at the end. Moves the stream. */
+static bool has_tga_footer(FILE *stream)
+{
+    static const char footer[] = "TRUEVISION-XFILE.";
+    char tail[sizeof footer];
+    return fseek(stream, -(long)sizeof tail, SEEK_END) == 0 && fread(tail, sizeof tail, 1, stream) == 1 &&
+           memcmp(tail, footer, sizeof footer) == 0;
+}
+
+/* For a file that starts with no signature. NULL if nothing tells. */
+static const format *infer_format(const source *source, span head)
+{
+    if (is_ascii_grid(head))
+        return &ascii_grid;
+    if (has_tga_footer(source->stream))
+        return &tga;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (text_equal_any_case(source->extension, extensions[i].text))
+            return extensions[i].format;
+    return source->hints.size.width > 0 || source->hints.type.given ? &raw : NULL;
+}
+
+static sward_status identify(const source *source, span head, bool as_map, const format **format,
                              sward_error *error)
 {
+    const char *accepted = as_map ? MAP_FORMATS : HEIGHT_FORMATS;
+    const struct signature *signature = find_signature(head);
     /* Samples can spell a signature by chance, and a size on the command line says that they have. */
-    const bool said_raw = source->hints.size.width > 0;
-    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
-        if (!signature_matches(&signatures[i], head))
-            continue;
-        if ((*format = signatures[i].format))
-            return SWARD_OK;
-        if (!said_raw)
-            return failure(error, SWARD_UNSUPPORTED, "it is %s file, which cannot be imported; use %s",
-                           signatures[i].refused, accepted);
-    }
-    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        *format = extensions[i].format;
-        if (text_equal_any_case(source->extension, extensions[i].text))
-            return SWARD_OK;
-    }
-    return failure(error, SWARD_UNSUPPORTED,
-                   "neither its content nor its name is that of a known format; use %s", accepted);
+    if (signature && signature->refused && source->hints.size.width == 0)
+        return failure(error, SWARD_UNSUPPORTED, "it is %s, which cannot be imported; use %s",
+                       signature->refused, accepted);
+
+    *format = signature && signature->format ? signature->format : infer_format(source, head);
+    if (!*format)
+        return failure(error, SWARD_UNSUPPORTED, "its content is of no known format; use %s%s", accepted,
+                       as_map ? "" : ", or pass --raw-type if it is bare samples");
+    if (as_map && !(*format)->holds_maps)
+        return failure(error, SWARD_UNSUPPORTED, "%s files are read as heights only; save a map as %s",
+                       (*format)->name, accepted);
+    return SWARD_OK;
 }
 
 #define cannot_read(error) failure((error), SWARD_IO, "cannot read it: %s", strerror(errno))
@@ -123,16 +163,15 @@ static sward_status decode(source *source, bool as_map, image *image, report *re
 {
     uint8_t head[HEAD_BYTES];
     const size_t got = fread(head, 1, sizeof head, source->stream);
-    if (ferror(source->stream) || fseek(source->stream, 0, SEEK_SET) != 0)
+    if (ferror(source->stream))
         return cannot_read(error);
     if (got == 0)
         return failure(error, SWARD_MALFORMED, "the file is empty; export or copy it again");
 
     const format *format;
-    TRY(identify(source, (span){head, got}, as_map ? MAP_FORMATS : HEIGHT_FORMATS, &format, error));
-    if (as_map && !format->holds_maps)
-        return failure(error, SWARD_UNSUPPORTED,
-                       "%s files are read as heights only; save a map as " MAP_FORMATS, format->name);
+    TRY(identify(source, (span){head, got}, as_map, &format, error));
+    if (fseek(source->stream, 0, SEEK_SET) != 0)
+        return cannot_read(error);
 
     const raw_hints *hints = &source->hints;
     if (!format->takes_hints && (hints->size.width > 0 || hints->type.given || hints->order.given))

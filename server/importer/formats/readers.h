@@ -29,6 +29,9 @@ format_reader read_hgt;
 format_reader read_raw;
 format_reader read_tga;
 
+/* Whether a file that starts with `head` starts with a key of an ASCII grid's header. */
+bool is_ascii_grid(span head);
+
 #define damaged_file(error, format, cause)                                                             \
     failure((error), SWARD_MALFORMED, "this %s is cut short or damaged (%s); export or copy it again", \
             (format), (cause))
