@@ -151,6 +151,8 @@ static sward_status read_pixels(buffer *bytes, EXRHeader *header, image *image, 
 
     EXRImage decoded;
     InitEXRImage(&decoded);
+    if (!header->tiled)
+        decoded.num_channels = header->num_channels; /* or a failed load would not free them */
     const char *complaint = NULL;
     const int code = LoadEXRImageFromMemory(&decoded, header, bytes->data, bytes->size, &complaint);
     buffer_free(bytes);

@@ -213,9 +213,10 @@ static const uint8_t *convert(const tiff_reading *reading, const uint8_t *stored
         }
     } else if (bits < 8) {
         const unsigned most = (1U << bits) - 1, scale = image->palette.count ? 1 : UINT8_MAX / most;
-        for (size_t i = 0; i < count; i++)
-            out[i] =
-                (uint8_t)((stored[i * bits / 8] >> (8 - bits - i * bits % 8) & most) * scale) ^ inversion;
+        for (size_t i = 0, bit = 0; i < count; i++, bit += bits) {
+            const unsigned byte = stored[bit / 8] ^ inversion;
+            out[i] = (uint8_t)((byte >> (8 - bits - bit % 8) & most) * scale);
+        }
     } else {
         for (size_t i = 0; i < count * bits / 8; i++)
             out[i] = stored[i] ^ inversion;
@@ -223,13 +224,35 @@ static const uint8_t *convert(const tiff_reading *reading, const uint8_t *stored
     return out;
 }
 
+/* A sparse GeoTIFF leaves out the blocks that hold nothing but its no-data value, or 0 if it has none. */
+static bool is_left_out(TIFF *tiff, uint32_t left, uint32_t top, uint16_t band)
+{
+    const uint32_t block =
+        TIFFIsTiled(tiff) ? TIFFComputeTile(tiff, left, top, 0, band) : TIFFComputeStrip(tiff, top, band);
+    int failed = 0;
+    return TIFFGetStrileByteCountWithErr(tiff, block, &failed) == 0 && !failed;
+}
+
+static void nodata_sample(const image *image, uint8_t sample[sizeof(float)])
+{
+    survey scratch = {0};
+    const float value = survey_narrow(&scratch, image->survey.nodata);
+    const int32_t integer = fabsf(value) <= UINT16_MAX ? (int32_t)value : 0;
+    memcpy(sample, image->planes[RED].type == SAMPLE_F32 ? (const void *)&value : &integer, sizeof value);
+}
+
 /* Reads the block at `left`, `top`: every band of it, or just `band` if they are stored apart. */
 static sward_status read_block(tiff_reading *reading, uint32_t left, uint32_t top, uint16_t band,
                                image *image, sward_error *error)
 {
+    TIFF *tiff = reading->tiff;
     const tiff_layout *layout = &reading->layout;
-    if ((TIFFIsTiled(reading->tiff) ? TIFFReadTile(reading->tiff, reading->block, left, top, 0, band)
-                                    : TIFFReadScanline(reading->tiff, reading->block, top, band)) < 0)
+    const bool left_out = image->survey.in_metres && layout->bands == 1 && is_left_out(tiff, left, top, band);
+    uint8_t nodata[sizeof(float)];
+    if (left_out)
+        nodata_sample(image, nodata);
+    else if ((TIFFIsTiled(tiff) ? TIFFReadTile(tiff, reading->block, left, top, 0, band)
+                                : TIFFReadScanline(tiff, reading->block, top, band)) < 0)
         return tiff_failure(reading, error);
 
     const bool apart = layout->planar == PLANARCONFIG_SEPARATE;
@@ -241,13 +264,15 @@ static sward_status read_block(tiff_reading *reading, uint32_t left, uint32_t to
         .step = mirrored ? -1 : 1,
         .count = (int32_t)(layout->width - left < layout->block_width ? layout->width - left
                                                                       : layout->block_width),
-        .stride = apart ? 1 : layout->bands,
+        .stride = left_out ? 0
+                  : apart  ? 1
+                           : layout->bands,
     };
     const size_t row_bytes = (layout->block_width * run.stride * layout->bits + 7) / 8;
     for (uint32_t y = top; y < top + layout->block_height && y < layout->height; y++) {
         run.y = (int32_t)(upturned ? layout->height - 1 - y : y);
-        run.samples =
-            convert(reading, reading->block + (y - top) * row_bytes, (size_t)run.count * run.stride, image);
+        const uint8_t *stored = reading->block + (y - top) * row_bytes;
+        run.samples = left_out ? nodata : convert(reading, stored, (size_t)run.count * run.stride, image);
         TRY(apart ? image_put_channel(image, band, run, error) : image_put_pixels(image, run, error));
     }
     return SWARD_OK;
@@ -265,7 +290,8 @@ static sward_status read_blocks(tiff_reading *reading, image *image, sward_error
     if (!reading->block || (!as_stored && !reading->converted))
         return out_of_memory(error);
 
-    for (uint16_t band = 0; band < (apart ? image->channels : 1); band++)
+    const uint16_t passes = apart ? (uint16_t)image->channels : 1;
+    for (uint16_t band = 0; band < passes; band++)
         for (uint32_t top = 0; top < layout->height; top += layout->block_height)
             for (uint32_t left = 0; left < layout->width; left += layout->block_width)
                 TRY(read_block(reading, left, top, band, image, error));
