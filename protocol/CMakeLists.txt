@@ -7,14 +7,35 @@ file(COPY_FILE ${XXHASH_HEADER} ${CMAKE_CURRENT_BINARY_DIR}/xxhash/xxhash.h ONLY
 # From edits to blades. It links against nothing.
 add_library(sward-model STATIC
     base/bytes.c base/error.c base/exact.c base/hash.c base/table.c base/text.c
-    model/layer.c model/layer_samples.c model/tile.c)
+    model/entity.c model/field.c model/fingerprint.c model/layer.c model/layer_samples.c model/level.c
+    model/species.c model/surface.c model/terrain.c model/tile.c model/volume.c model/volume_index.c
+    model/wash.c model/world.c
+    edit/apply.c edit/brush.c edit/changes.c edit/describe.c edit/encode.c edit/entity_steps.c
+    edit/layer_steps.c edit/starter.c edit/stroke.c
+    placement/chunk.c placement/inputs.c placement/placer.c)
 target_include_directories(sward-model PUBLIC . include)
 target_include_directories(sward-model SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/xxhash)
+
+# The kernel's one source, at one width. placement/placer.c lists which widths each processor has.
+function(sward_kernel lanes)
+    add_library(sward-kernel-${lanes} OBJECT placement/kernel/kernel.c)
+    target_include_directories(sward-kernel-${lanes} PRIVATE . include)
+    target_compile_definitions(sward-kernel-${lanes} PRIVATE LANES=${lanes})
+    target_compile_options(sward-kernel-${lanes} PRIVATE ${ARGN})
+    target_sources(sward-model PRIVATE $<TARGET_OBJECTS:sward-kernel-${lanes}>)
+endfunction()
+
+sward_kernel(1)
+sward_kernel(4 $<$<BOOL:${EMSCRIPTEN}>:-msimd128>)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$" AND NOT EMSCRIPTEN)
+    sward_kernel(8 -mavx2)
+    sward_kernel(16 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+endif()
 
 if(SWARD_PLACEMENT_ONLY)
     return()
 endif()
 
 sward_require(libzstd libzstd-dev)
-add_library(sward-wire STATIC wire/compression.c document/tile_pack.c)
+add_library(sward-wire STATIC wire/compression.c wire/message.c wire/patch.c document/tile_pack.c)
 target_link_libraries(sward-wire PUBLIC sward-model PRIVATE PkgConfig::libzstd)

@@ -10,7 +10,7 @@
 void error_set(sward_error *error, sward_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* error_set as an expression whose value is `status`, in a form that static analysis can follow. */
-#define failure(error, status, ...) (error_set((error), (status), __VA_ARGS__), (status))
+#define failure(error, status, ...) (error_set((error), (status), __VA_ARGS__), (sward_status)(status))
 #define out_of_memory(error) failure((error), SWARD_NO_MEMORY, "out of memory")
 
 /* Returns from the calling function unless `call` gives SWARD_OK. */

@@ -61,6 +61,24 @@ sward_status take_layer_shape(reader *in, layer_shape *shape, sward_error *error
     return SWARD_OK;
 }
 
+void put_small_rect(buffer *out, rect cells)
+{
+    put_u16(out, (uint16_t)cells.x0);
+    put_u16(out, (uint16_t)cells.z0);
+    put_u16(out, (uint16_t)cells.x1);
+    put_u16(out, (uint16_t)cells.z1);
+}
+
+rect take_small_rect(reader *in)
+{
+    rect cells;
+    cells.x0 = take_u16(in);
+    cells.z0 = take_u16(in);
+    cells.x1 = take_u16(in);
+    cells.z1 = take_u16(in);
+    return cells;
+}
+
 static int32_t root_reach(const layer *layer)
 {
     int32_t reach = 1;

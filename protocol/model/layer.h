@@ -53,6 +53,10 @@ bool layer_shape_equal(layer_shape a, layer_shape b);
 void put_layer_shape(buffer *out, layer_shape shape);
 sward_status take_layer_shape(reader *in, layer_shape *shape, sward_error *error);
 
+/* Texels or tiles of a layer, as x0, z0, x1 and z1 in a u16 each. */
+void put_small_rect(buffer *out, rect cells);
+rect take_small_rect(reader *in);
+
 layer layer_copy(const layer *original);
 
 /* Releases the tiles and leaves an empty layer of `shape`. */

@@ -1,0 +1,164 @@
+/* The part of edit.h that applies steps. */
+#include "edit/steps.h"
+
+#include <string.h>
+
+static const struct {
+    step_function *apply;
+    bool for_artists;
+} steps[STEP_TYPE_END] = {
+    [STEP_STROKE] = {step_stroke, true},  [STEP_TEXELS] = {step_texels, true},
+    [STEP_CREATE] = {step_create, false}, [STEP_SET] = {step_set, false},
+    [STEP_ATTACH] = {step_attach, false}, [STEP_REMOVE] = {step_remove, false},
+    [STEP_LAYER] = {step_layer, false},   [STEP_TILES] = {step_tiles, false},
+    [STEP_WASHES] = {step_washes, false},
+};
+
+static sward_status apply_steps(editing *editing, span edit, sward_error *error)
+{
+    for (reader in = reader_of(edit); in.left > 0;) {
+        const uint8_t type = take_u8(&in);
+        reader body = reader_of(take_section(&in));
+        if (in.failed)
+            return step_malformed(error, "a step of an edit");
+        if (type >= STEP_TYPE_END || !steps[type].apply)
+            return failure(error, SWARD_UNSUPPORTED,
+                           "an edit has a step of type %u, which this version lacks", type);
+        if (editing->source == EDIT_FROM_ARTIST && !steps[type].for_artists)
+            return failure(error, SWARD_FORBIDDEN,
+                           "a client may send strokes and texels, but not a step of type %u", type);
+        TRY(editing_spend(editing, TILE_SAMPLES, error));
+        TRY(steps[type].apply(editing, &body, error));
+        if (!reader_finished(&body))
+            return step_malformed(error, "a step of an edit");
+    }
+    return SWARD_OK;
+}
+
+/* A palette only grows while artists paint, so it can name presets that have since been erased. Before that
+ * gets an edit refused, the maps are read to see what they really hold. */
+static sward_status tighten_palettes(editing *editing, sward_error *error)
+{
+    for (size_t i = 0; i < level_count(editing->draft, ENTITY_SURFACE); i++) {
+        const surface *surface = level_surface_at(editing->draft, i);
+        const layer *map = &surface->channels[SWARD_CHANNEL_PRESETS];
+        if (!layer_exists(map))
+            continue;
+        palette exact;
+        if (!preset_map_palette(map, &exact))
+            return tiles_not_ready(error);
+        entity *owned;
+        TRY(editing_own(editing, ENTITY_SURFACE, surface->entity.id, &owned, error));
+        TRY(entity_attach(owned, SURFACE_PALETTE, (span){exact.bits, sizeof exact}, error));
+    }
+    return SWARD_OK;
+}
+
+static sward_status seal(editing *editing, const level *before, sward_error *error)
+{
+    const sward_status status = level_seal(editing->draft, before, error);
+    if (status != SWARD_CONFLICT && status != SWARD_TOO_LARGE)
+        return status;
+    TRY(tighten_palettes(editing, error));
+    return level_seal(editing->draft, before, error);
+}
+
+sward_status edit_apply(const level *before, span edit, edit_source source, level **after, buffer *touched,
+                        sward_error *error)
+{
+    editing editing = {.draft = level_draft(before), .source = source, .touched = touched};
+    if (!editing.draft)
+        return out_of_memory(error);
+    sward_status status = apply_steps(&editing, edit, error);
+    if (status == SWARD_OK)
+        status = seal(&editing, before, error);
+    if (status == SWARD_OK && touched && touched->failed)
+        status = out_of_memory(error);
+    if (status == SWARD_OK)
+        *after = editing.draft;
+    else
+        level_release(editing.draft);
+    return status;
+}
+
+sward_status edit_advance(level **current, span edit, edit_source source, sward_error *error)
+{
+    level *next;
+    TRY(edit_apply(*current, edit, source, &next, NULL, error));
+    level_release(*current);
+    *current = next;
+    return SWARD_OK;
+}
+
+sward_status editing_own(editing *editing, entity_kind kind, uint32_t id, entity **owned, sward_error *error)
+{
+    if (!catalog_find(editing->draft->catalogs[kind], id))
+        return failure(error, SWARD_NOT_FOUND, "the level has no %s with id %u", entity_classes[kind]->noun,
+                       id);
+    *owned = catalog_own(&editing->draft->catalogs[kind], id);
+    return *owned ? SWARD_OK : out_of_memory(error);
+}
+
+sward_status editing_note_id(editing *editing, uint32_t id, sward_error *error)
+{
+    if (id <= level_world(editing->draft)->last_id)
+        return SWARD_OK;
+    entity *owned;
+    TRY(editing_own(editing, ENTITY_WORLD, WORLD_ID, &owned, error));
+    ((world *)owned)->last_id = id;
+    return SWARD_OK;
+}
+
+sward_status editing_spend(editing *editing, uint64_t texels, sward_error *error)
+{
+    editing->work += texels;
+    if (editing->source == EDIT_FROM_DAEMON || editing->work <= EDIT_MAX_WORK)
+        return SWARD_OK;
+    return failure(
+        error, SWARD_TOO_LARGE,
+        "the edit would visit more than %llu texels; use a smaller brush, or send fewer points at a time",
+        (unsigned long long)EDIT_MAX_WORK);
+}
+
+void editing_touch(editing *editing, const surface *surface, sward_channel channel, tile_rect tiles)
+{
+    if (!editing->touched)
+        return;
+    put_u32(editing->touched, surface->entity.id);
+    put_u8(editing->touched, (uint8_t)channel);
+    put_small_rect(editing->touched, tiles);
+}
+
+sward_status editing_add_presets(surface *surface, span bytes, sward_error *error)
+{
+    const palette before = surface_palette(surface);
+    palette after = before;
+    for (size_t i = 0; i < bytes.size; i++)
+        palette_add(&after, bytes.data[i]);
+    if (memcmp(&before, &after, sizeof after) == 0)
+        return SWARD_OK;
+    return entity_attach(&surface->entity, SURFACE_PALETTE, (span){after.bits, sizeof after}, error);
+}
+
+sward_status editing_open_map(editing *editing, surface *surface, sward_channel channel, sward_error *error)
+{
+    if (channel < CONTROL_CHANNELS && surface->map_linked && editing->source == EDIT_FROM_ARTIST)
+        return failure(error, SWARD_FORBIDDEN,
+                       "the control map of %s is linked to a file; make an editable copy with \"sward map "
+                       "copy LEVEL/%s\"",
+                       surface->entity.name, surface->entity.name);
+    if (layer_exists(&surface->channels[channel]))
+        return SWARD_OK;
+
+    if (channel == SWARD_CHANNEL_PRESETS) {
+        const layer_shape shape = surface_map_shape(surface, channel);
+        layer_reset(&surface->channels[channel], shape);
+        TRY(entity_attach(&surface->entity, SURFACE_PALETTE, (span){0}, error));
+        return editing_add_presets(surface, (span){&shape.fill, 1}, error);
+    }
+    for (sward_channel each = 0; each < CONTROL_CHANNELS; each++)
+        layer_reset(&surface->channels[each], surface_map_shape(surface, each));
+    const int64_t last_id = level_world(editing->draft)->last_id;
+    surface->map_id = last_id + (last_id < UINT32_MAX);
+    return editing_note_id(editing, (uint32_t)surface->map_id, error);
+}

@@ -1,0 +1,82 @@
+/* The one edit type.
+ *
+ * An edit is its bytes: a list of steps, which apply together or not at all. The same bytes carry a stroke
+ * from a client, fill the journal, make up a checkpoint and keep a replica current. docs/protocol.md has the
+ * layout. Build an edit by appending steps to a buffer, and check the buffer once at the end. */
+#ifndef SWARD_EDIT_EDIT_H
+#define SWARD_EDIT_EDIT_H
+
+#include "edit/brush.h"
+#include "model/level.h"
+
+/* The numbers are stored. */
+typedef enum step_type {
+    STEP_STROKE = 1,
+    STEP_TEXELS = 2,
+    STEP_CREATE = 3,
+    STEP_SET = 4,
+    STEP_ATTACH = 5,
+    STEP_REMOVE = 6,
+    STEP_LAYER = 7,
+    STEP_TILES = 8,
+    STEP_WASHES = 9,
+    STEP_TYPE_END
+} step_type;
+
+typedef enum edit_source {
+    EDIT_FROM_ARTIST, /* may only paint, and only what is not linked */
+    EDIT_FROM_DAEMON
+} edit_source;
+
+/* Makes the level that follows `before`. SWARD_NOT_READY means that tiles are wanted: fetch them and apply
+ * the edit again.
+ *
+ * `touched`, unless NULL, gets the tiles that the edit wrote or a stroke covered, whether or not a sample
+ * changed: those that a replay without it must redo. Each entry is a u32 surface, a u8 channel and a
+ * tile_rect of four u16. */
+sward_status edit_apply(const level *before, span edit, edit_source source, level **after, buffer *touched,
+                        sward_error *error);
+
+/* As edit_apply, replacing `*current` on success. */
+sward_status edit_advance(level **current, span edit, edit_source source, sward_error *error);
+
+/* For stroke_part.surface: every terrain that the stroke passes over. */
+#define EVERY_SURFACE 0
+
+#define STROKE_PART_MAX_POINTS 1024
+
+/* A piece of a stroke. Each piece after the first starts with the last point of the one before. */
+typedef struct stroke_part {
+    uint32_t surface;
+    uint64_t stroke; /* chosen by the client, at random */
+    brush brush;
+    bool ends;
+    size_t point_count;
+    const stroke_point *points;
+} stroke_part;
+
+void edit_put_stroke(buffer *edit, const stroke_part *part);
+
+/* Returns where the caller must put the samples, row by row; NULL if memory ran out. */
+uint8_t *edit_put_texels(buffer *edit, uint32_t surface, sward_channel channel, texel_rect texels,
+                         sample_type type);
+
+void edit_put_create(buffer *edit, entity_kind kind, uint32_t id, const char *name);
+void edit_put_remove(buffer *edit, entity_kind kind, uint32_t id);
+void edit_put_attach(buffer *edit, entity_kind kind, uint32_t id, unsigned slot, span bytes);
+
+/* `name` must be a field of the kind. */
+void edit_put_set(buffer *edit, entity_kind kind, uint32_t id, const char *name, field_value value);
+
+/* Replaces a channel with an empty layer of `shape`, or with none. */
+void edit_put_layer(buffer *edit, uint32_t surface, sward_channel channel, layer_shape shape);
+
+/* Starts a step of any length. Append its items, then pass what was returned to section_close. */
+size_t edit_open_set(buffer *edit, entity_kind kind, uint32_t id);             /* assignments */
+size_t edit_open_tiles(buffer *edit, uint32_t surface, sward_channel channel); /* tile names */
+size_t edit_open_washes(buffer *edit, uint32_t surface, sward_channel channel);
+
+/* Names a tile that is in storage; a zero hash removes the one there. */
+void put_tile_name(buffer *edit, int32_t x, int32_t z, hash128 hash);
+
+#endif

@@ -1,0 +1,83 @@
+/* The steps that make, change and remove entities. */
+#include "edit/steps.h"
+
+static sward_status take_entity_name(reader *in, entity_kind *kind, uint32_t *id, sward_error *error)
+{
+    const uint8_t number = take_u8(in);
+    *id = take_u32(in);
+    if (in->failed || number >= ENTITY_KIND_COUNT)
+        return step_malformed(error, "the kind of an entity");
+    *kind = (entity_kind)number;
+    return SWARD_OK;
+}
+
+static sward_status take_owned_entity(editing *editing, reader *in, entity **owned, sward_error *error)
+{
+    entity_kind kind;
+    uint32_t id;
+    TRY(take_entity_name(in, &kind, &id, error));
+    return editing_own(editing, kind, id, owned, error);
+}
+
+static sward_status check_room(const catalog *catalog, const entity_class *class, uint32_t id,
+                               const char *name, sward_error *error)
+{
+    if (catalog->count >= class->most)
+        return failure(error, SWARD_TOO_LARGE, "a level can have at most %zu %s", class->most, class->plural);
+    if (id == 0 || id > class->most_id)
+        return failure(error, SWARD_INVALID, "the id of a %s must be from 1 to %u, not %u", class->noun,
+                       class->most_id, id);
+    if (catalog_find(catalog, id))
+        return failure(error, SWARD_CONFLICT, "the level already has a %s with id %u", class->noun, id);
+    if (*name || !class->name_optional)
+        TRY(name_check(name, class->noun, error));
+    if (catalog_find_name(catalog, name))
+        return failure(error, SWARD_CONFLICT, "the level already has a %s named \"%s\"", class->noun, name);
+    return SWARD_OK;
+}
+
+sward_status step_create(editing *editing, reader *in, sward_error *error)
+{
+    entity_kind kind;
+    uint32_t id;
+    char name[NAME_SIZE];
+    TRY(take_entity_name(in, &kind, &id, error));
+    take_text(in, name, sizeof name);
+    if (in->failed)
+        return step_malformed(error, "the name of an entity");
+
+    catalog **slot = &editing->draft->catalogs[kind];
+    TRY(check_room(*slot, entity_classes[kind], id, name, error));
+    entity *made = entity_new(kind, id, name);
+    if (!made || !catalog_add(slot, made))
+        return out_of_memory(error);
+    return kind == ENTITY_PRESET ? SWARD_OK : editing_note_id(editing, id, error);
+}
+
+sward_status step_set(editing *editing, reader *in, sward_error *error)
+{
+    entity *owned;
+    TRY(take_owned_entity(editing, in, &owned, error));
+    TRY(take_assignments(in, entity_classes[owned->kind]->fields, owned, error));
+    if (owned->kind != ENTITY_SURFACE)
+        return SWARD_OK;
+    return editing_note_id(editing, (uint32_t)((surface *)owned)->map_id, error);
+}
+
+sward_status step_attach(editing *editing, reader *in, sward_error *error)
+{
+    entity *owned;
+    TRY(take_owned_entity(editing, in, &owned, error));
+    const uint8_t slot = take_u8(in);
+    return entity_attach(owned, slot, take_rest(in), error);
+}
+
+sward_status step_remove(editing *editing, reader *in, sward_error *error)
+{
+    entity *owned;
+    TRY(take_owned_entity(editing, in, &owned, error));
+    if (owned->kind == ENTITY_WORLD)
+        return step_malformed(error, "the kind of an entity");
+    return catalog_remove(&editing->draft->catalogs[owned->kind], owned->id) ? SWARD_OK
+                                                                             : out_of_memory(error);
+}

@@ -1,0 +1,45 @@
+/* What the steps of an edit share. Private to edit/. */
+#ifndef SWARD_EDIT_STEPS_H
+#define SWARD_EDIT_STEPS_H
+
+#include "edit/edit.h"
+
+/* How many texels one artist's edit may visit, so that none holds up the level for long. */
+#define EDIT_MAX_WORK (UINT64_C(1) << 25)
+
+typedef struct editing {
+    level *draft;
+    edit_source source;
+    uint64_t work;
+    buffer *touched;
+} editing;
+
+/* Reads one step's body from `in`, and applies it to the draft. */
+typedef sward_status step_function(editing *editing, reader *in, sward_error *error);
+
+step_function step_create, step_set, step_attach, step_remove;  /* entity_steps.c */
+step_function step_texels, step_layer, step_tiles, step_washes; /* layer_steps.c */
+step_function step_stroke;                                      /* stroke.c */
+
+/* Makes an entity of the draft unshared. */
+sward_status editing_own(editing *editing, entity_kind kind, uint32_t id, entity **owned, sward_error *error);
+
+/* Records that `id` has been given out. */
+sward_status editing_note_id(editing *editing, uint32_t id, sward_error *error);
+
+/* Counts texels against EDIT_MAX_WORK. */
+sward_status editing_spend(editing *editing, uint64_t texels, sward_error *error);
+
+void editing_touch(editing *editing, const surface *surface, sward_channel channel, tile_rect tiles);
+
+/* Readies a channel of an unshared surface for painting: makes the map if there is none, and refuses an
+ * artist if it is linked. */
+sward_status editing_open_map(editing *editing, surface *surface, sward_channel channel, sward_error *error);
+
+/* Notes that these bytes may now be in the surface's preset map. */
+sward_status editing_add_presets(surface *surface, span bytes, sward_error *error);
+
+#define step_malformed(error, what) \
+    failure((error), SWARD_MALFORMED, "%s is cut short or out of range", (what))
+
+#endif

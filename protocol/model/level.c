@@ -1,0 +1,102 @@
+#include "model/level.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+level *level_new(tile_pool *pool)
+{
+    level *made = calloc(1, sizeof *made);
+    if (!made)
+        return NULL;
+    *made = (level){.references = 1, .pool = pool};
+    bool whole = true;
+    for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
+        made->catalogs[kind] = catalog_new();
+        whole = whole && made->catalogs[kind];
+    }
+    entity *world = whole ? entity_new(ENTITY_WORLD, WORLD_ID, "") : NULL;
+    if (world && catalog_add(&made->catalogs[ENTITY_WORLD], world))
+        made->volumes = volume_index_new(made->catalogs[ENTITY_VOLUME]);
+    if (made->volumes)
+        return made;
+    level_release(made);
+    return NULL;
+}
+
+level *level_retain(level *level)
+{
+    level->references++;
+    return level;
+}
+
+void level_release(level *level)
+{
+    if (!level || --level->references > 0)
+        return;
+    volume_index_release(level->volumes);
+    for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
+        catalog_release(level->catalogs[kind]);
+    free(level);
+}
+
+level *level_draft(const level *original)
+{
+    level *draft = malloc(sizeof *draft);
+    if (!draft)
+        return NULL;
+    *draft = *original;
+    draft->references = 1;
+    draft->volumes->references++;
+    for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
+        draft->catalogs[kind]->references++;
+    return draft;
+}
+
+static sward_status check_kind(const level *draft, const level *unchanged_since, entity_kind kind,
+                               sward_error *error)
+{
+    const entity_class *class = entity_classes[kind];
+    for (catalog_walk walk = level_walk(unchanged_since, draft, kind);
+         class->check && catalog_walk_next(&walk);)
+        if (walk.is)
+            TRY(class->check(walk.is, draft, error));
+    return SWARD_OK;
+}
+
+sward_status level_seal(level *draft, const level *original, sward_error *error)
+{
+    /* Presets depend on species, and surfaces on presets, so a change to one has all the others checked. */
+    const bool flora_changed = draft->catalogs[ENTITY_SPECIES] != original->catalogs[ENTITY_SPECIES] ||
+                               draft->catalogs[ENTITY_PRESET] != original->catalogs[ENTITY_PRESET];
+    for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
+        const bool check_all = flora_changed && (kind == ENTITY_PRESET || kind == ENTITY_SURFACE);
+        TRY(check_kind(draft, check_all ? NULL : original, kind, error));
+    }
+    if (draft->catalogs[ENTITY_VOLUME] == original->catalogs[ENTITY_VOLUME])
+        return SWARD_OK;
+    volume_index_release(draft->volumes);
+    draft->volumes = volume_index_new(draft->catalogs[ENTITY_VOLUME]);
+    return draft->volumes ? SWARD_OK : out_of_memory(error);
+}
+
+sward_status level_find(const level *level, entity_kind kind, const char *name, const entity **found,
+                        sward_error *error)
+{
+    const catalog *catalog = level->catalogs[kind];
+    const size_t length = strlen(name);
+    *found = catalog_find_name(catalog, name);
+    if (!*found && kind != ENTITY_SURFACE && length <= 10 && strspn(name, "0123456789") == length) {
+        const unsigned long long id = strtoull(name, NULL, 10);
+        *found = id <= UINT32_MAX ? catalog_find(catalog, (uint32_t)id) : NULL;
+    }
+    if (*found)
+        return SWARD_OK;
+
+    suggestion nearest = {.word = name};
+    for (size_t i = 0; i < catalog->count; i++)
+        if (*catalog->entities[i]->name)
+            suggestion_offer(&nearest, catalog->entities[i]->name);
+    return failure(error, SWARD_NOT_FOUND, "the level has no %s \"%.100s\"%s", entity_classes[kind]->noun,
+                   name, suggestion_phrase(&nearest));
+}

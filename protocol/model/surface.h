@@ -1,0 +1,69 @@
+/* A surface: what grass grows on, with all its maps. terrain.h has its geometry. */
+#ifndef SWARD_MODEL_SURFACE_H
+#define SWARD_MODEL_SURFACE_H
+
+#include "model/species.h"
+#include "model/wash.h"
+#include "sward/brush.h"
+
+#define CONTROL_CHANNELS 4
+#define PAINTED_CHANNELS (SWARD_CHANNEL_PRESETS + 1)
+#define GROUND_LAYERS (SWARD_CHANNEL_COUNT - SWARD_CHANNEL_GROUND_0)
+
+#define CHUNK_MAX_CANDIDATES (1 << 18)
+
+/* The most samples of any layer that may lie along the side of one chunk. */
+#define CHUNK_MAX_SAMPLES 2048
+
+enum surface_attachment {
+    SURFACE_PALETTE /* a palette with at least every byte that the preset map holds */
+};
+
+typedef struct surface {
+    entity entity;
+
+    double origin[3], size_m[2], height_range_m[2], nodata, chunk_m;
+    uint32_t diagonal;
+
+    double density, max_slope, min_altitude_m, max_altitude_m, clump_m, clumping;
+    int64_t seed, default_preset;
+
+    double wind_speed, wind_direction[2], draw_distance_m, detail_distance_m;
+    double living_colour[3], dead_colour[3], bare_colour[3];
+
+    int64_t map_size[2]; /* for maps yet to be made; 0 for automatic */
+    int64_t map_id;      /* 0 while there is no control map */
+    bool map_linked;
+    int64_t living_layers, dead_layers; /* one bit for each ground layer */
+
+    layer channels[SWARD_CHANNEL_COUNT];
+    wash_stack *washes[PAINTED_CHANNELS]; /* NULL where no stroke is open */
+} surface;
+
+extern const entity_class surface_class;
+
+/* By sward_channel, then NULL. */
+extern const char *const channel_names[];
+
+/* The byte that a channel has where there is no map. */
+uint8_t surface_neutral(const surface *surface, sward_channel channel);
+
+/* The shape that a painted channel has, or that its first stroke will give it. */
+layer_shape surface_map_shape(const surface *surface, sward_channel channel);
+
+/* The seed of a new surface. */
+uint32_t surface_seed_for(const char *name);
+
+/* Every preset that may grow on the surface. */
+palette surface_palette(const surface *surface);
+
+/* Exactly the bytes in a preset map. False if tiles are evicted. */
+bool preset_map_palette(const layer *map, palette *palette);
+
+/* Whether a channel can change blade records. */
+static inline bool channel_places(sward_channel channel)
+{
+    return channel != SWARD_CHANNEL_WIND && channel < SWARD_CHANNEL_GROUND_0;
+}
+
+#endif
