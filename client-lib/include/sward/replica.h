@@ -1,0 +1,102 @@
+/* A replica: one client's live copy of a level, and its way to edit it.
+ *
+ * It knows no sockets. Bytes go in and out through a transport: sward/link.h, or one of your own over the
+ * last two functions here. No call waits for the daemon; edits are queued, and events tell what became of
+ * them. */
+#ifndef SWARD_REPLICA_H
+#define SWARD_REPLICA_H
+
+#include "sward/scene.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct sward_replica sward_replica;
+
+typedef struct sward_replica_options {
+    uint32_t size;                  /* of this struct */
+    const char *artist;             /* who the edits are by; copied */
+    sward_event_function *on_event; /* may be NULL */
+    void *user;
+} sward_replica_options;
+
+SWARD_API sward_replica_options sward_replica_defaults(void);
+SWARD_API sward_status sward_replica_create(const sward_replica_options *options, sward_replica **replica,
+                                            sward_error *error);
+
+/* Close its link first. Accepts NULL. */
+SWARD_API void sward_replica_destroy(sward_replica *replica);
+
+/* The same for the replica's life. */
+SWARD_API const sward_scene *sward_replica_scene(const sward_replica *replica);
+
+typedef struct sward_replica_state {
+    uint32_t size;          /* set this to the size of the struct */
+    bool synced;            /* see SWARD_EVENT_SYNCED */
+    uint64_t last_batch;    /* the number of the last own edit; they count from 1 */
+    uint64_t unsaved_edits; /* neither durable nor refused */
+    uint64_t bytes_received;
+} sward_replica_state;
+
+SWARD_API void sward_replica_get_state(const sward_replica *replica, sward_replica_state *state);
+
+/* --- Looking --- */
+
+/* A radius may be INFINITY, and a negative one asks for nothing. Settings always arrive. */
+typedef struct sward_view {
+    uint32_t size;          /* of this struct */
+    double x, z;            /* in the world */
+    double blades_radius_m; /* chunks within this, nearest first; at most 131,072 of them */
+    double ground_radius_m; /* heights and maps within this */
+} sward_view;
+
+SWARD_API sward_view sward_view_around(double x, double z, double radius_m);
+
+/* Replaces the view. A new replica looks at nothing. */
+SWARD_API sward_status sward_replica_subscribe(sward_replica *replica, const sward_view *view,
+                                               sward_error *error);
+
+/* --- Painting ---
+ *
+ * Each of these fails with SWARD_NOT_READY, and does nothing, while 256 MB of edits are waiting to be sent.
+ */
+
+/* In place of a surface's id: every terrain under the stroke. */
+#define SWARD_EVERY_SURFACE 0
+
+/* A replica draws one stroke at a time. Add points as the pen gives them; how they are split between calls
+ * makes no difference to the result. */
+SWARD_API sward_status sward_replica_begin_stroke(sward_replica *replica, uint32_t surface,
+                                                  const sward_brush *brush, sward_error *error);
+SWARD_API sward_status sward_replica_add_points(sward_replica *replica, const sward_point *points,
+                                                size_t count, sward_error *error);
+SWARD_API sward_status sward_replica_end_stroke(sward_replica *replica, sward_error *error);
+
+/* A whole stroke in one call. One point is a dab. */
+SWARD_API sward_status sward_replica_paint(sward_replica *replica, uint32_t surface, const sward_brush *brush,
+                                           const sward_point *points, size_t count, sward_error *error);
+
+/* Replaces a rectangle of a control channel, the preset map or the heights, for tools with brushes of their
+ * own. `samples` go row by row, in the type that sward_scene_grid gives. Every megabyte is a separate edit.
+ */
+SWARD_API sward_status sward_replica_write_texels(sward_replica *replica, uint32_t surface,
+                                                  sward_channel channel, sward_rect texels,
+                                                  const void *samples, sward_error *error);
+
+/* --- For transports ---
+ *
+ * Open a websocket to /v1/levels/LEVEL/live, and carry whole binary messages both ways. */
+
+/* The next message to send, or NULL. It lasts until the next call on the replica. */
+SWARD_API const void *sward_replica_take_outgoing(sward_replica *replica, size_t *size);
+
+/* Applies a message from the daemon, calling `on_event` as it goes. After a failure, close the connection. */
+SWARD_API sward_status sward_replica_receive(sward_replica *replica, const void *bytes, size_t size,
+                                             sward_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,133 @@
+/* How a replica turns strokes and rectangles into edits. */
+#include "replica/replica.h"
+
+#include <string.h>
+
+/* Small edits let other artists' edits in between. */
+#define POINTS_PER_EDIT 32
+#define TEXEL_BYTES_PER_EDIT (1 << 20)
+
+/* Frees `edit`. */
+static sward_status send_edit(sward_replica *replica, buffer *edit, sward_error *error)
+{
+    const message message = {
+        .type = MESSAGE_EDIT, .batch = replica->last_batch + 1, .payload = buffer_span(edit)};
+    const sward_status status = edit->failed ? out_of_memory(error) : replica_send(replica, &message, error);
+    buffer_free(edit);
+    if (status == SWARD_OK) {
+        replica->last_batch++;
+        replica->unsaved_edits++;
+    }
+    return status;
+}
+
+static sward_status check_points(const sward_point *points, size_t count, sward_error *error)
+{
+    stroke_point converted;
+    for (size_t i = 0; i < count; i++)
+        TRY(stroke_point_from_public(points[i], &converted, error));
+    return SWARD_OK;
+}
+
+/* Sends at most POINTS_PER_EDIT checked points, joined to the one before. */
+static sward_status send_part(sward_replica *replica, const sward_point *points, size_t count, bool ends,
+                              sward_error *error)
+{
+    open_stroke *stroke = &replica->stroke;
+    stroke_point joined[POINTS_PER_EDIT + 1] = {stroke->last};
+    stroke_part part = stroke->part;
+    part.points = joined;
+    part.point_count = stroke->has_points && count > 0;
+    part.ends = ends;
+    for (size_t i = 0; i < count; i++)
+        TRY(stroke_point_from_public(points[i], &joined[part.point_count++], error));
+
+    buffer edit = {0};
+    edit_put_stroke(&edit, &part);
+    TRY(send_edit(replica, &edit, error));
+    if (count > 0) {
+        stroke->has_points = true;
+        stroke->last = joined[part.point_count - 1];
+    }
+    return SWARD_OK;
+}
+
+static sward_status send_points(sward_replica *replica, const sward_point *points, size_t count, bool ends,
+                                sward_error *error)
+{
+    TRY(check_points(points, count, error));
+    TRY(replica_check_room(replica, error));
+    for (size_t sent = 0; sent < count; sent += POINTS_PER_EDIT) {
+        const bool last = count - sent <= POINTS_PER_EDIT;
+        TRY(send_part(replica, points + sent, last ? count - sent : POINTS_PER_EDIT, last && ends, error));
+    }
+    return SWARD_OK;
+}
+
+sward_status sward_replica_begin_stroke(sward_replica *replica, uint32_t surface, const sward_brush *brush,
+                                        sward_error *error)
+{
+    if (replica->stroke.open)
+        return failure(error, SWARD_CONFLICT, "a stroke is open; end it first");
+    const hash128 unique = hash_pair(replica->identity, (hash128){replica->last_batch, 0});
+    open_stroke stroke = {.open = true, .part = {.surface = surface, .stroke = unique.low}};
+    TRY(brush_from_public(brush, &stroke.part.brush, error));
+    replica->stroke = stroke;
+    return SWARD_OK;
+}
+
+#define no_open_stroke(error) failure((error), SWARD_CONFLICT, "no stroke is open; begin one first")
+
+sward_status sward_replica_add_points(sward_replica *replica, const sward_point *points, size_t count,
+                                      sward_error *error)
+{
+    return replica->stroke.open ? send_points(replica, points, count, false, error) : no_open_stroke(error);
+}
+
+sward_status sward_replica_end_stroke(sward_replica *replica, sward_error *error)
+{
+    if (!replica->stroke.open)
+        return no_open_stroke(error);
+    if (replica->stroke.has_points)
+        TRY(send_part(replica, NULL, 0, true, error));
+    replica->stroke.open = false;
+    return SWARD_OK;
+}
+
+sward_status sward_replica_paint(sward_replica *replica, uint32_t surface, const sward_brush *brush,
+                                 const sward_point *points, size_t count, sward_error *error)
+{
+    TRY(sward_replica_begin_stroke(replica, surface, brush, error));
+    const sward_status status = send_points(replica, points, count, true, error);
+    replica->stroke.open = false;
+    return status;
+}
+
+sward_status sward_replica_write_texels(sward_replica *replica, uint32_t surface, sward_channel channel,
+                                        sward_rect texels, const void *samples, sward_error *error)
+{
+    sward_grid grid;
+    sward_scene_grid(&replica->scene, surface, channel, &grid);
+    if (grid.width == 0)
+        return failure(error, SWARD_NOT_FOUND, "the scene has no surface %u with channel %d", surface,
+                       (int)channel);
+    const texel_rect all = rect_from_public(texels);
+    if (!rect_encloses((texel_rect){0, 0, grid.width, grid.height}, all))
+        return failure(error, SWARD_INVALID, "%d,%d to %d,%d is not a rectangle within %d x %d samples",
+                       all.x0, all.z0, all.x1, all.z1, grid.width, grid.height);
+    TRY(replica_check_room(replica, error));
+
+    const sample_type type = (sample_type)grid.type;
+    const size_t row_size = rect_width(all) * sample_size(type);
+    const int32_t rows_per_edit = (int32_t)(TEXEL_BYTES_PER_EDIT / row_size);
+    for (texel_rect band = all; band.z0 < all.z1; band.z0 = band.z1) {
+        band.z1 = min_i32(band.z0 + rows_per_edit, all.z1);
+        buffer edit = {0};
+        uint8_t *room = edit_put_texels(&edit, surface, channel, band, type);
+        if (room)
+            memcpy(room, (const uint8_t *)samples + (size_t)(band.z0 - all.z0) * row_size,
+                   rect_height(band) * row_size);
+        TRY(send_edit(replica, &edit, error));
+    }
+    return SWARD_OK;
+}

@@ -1,0 +1,181 @@
+#include "replica/scene.h"
+
+#include "edit/changes.h"
+#include "edit/describe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+sward_status scene_init(sward_scene *scene, sward_event_function *on_event, void *user, sward_error *error)
+{
+    *scene = (sward_scene){.on_event = on_event, .user = user};
+    tile_pool_init(&scene->pool);
+    scene->level = level_new(&scene->pool);
+    return scene->level ? SWARD_OK : out_of_memory(error);
+}
+
+void scene_free(sward_scene *scene)
+{
+    for (table_entry *entry = table_next(&scene->chunks, NULL), *next; entry; entry = next) {
+        next = table_next(&scene->chunks, entry);
+        held_chunk *held = CONTAINER_OF(entry, held_chunk, entry);
+        free(held->blades);
+        free(held);
+    }
+    table_free(&scene->chunks);
+    level_release(scene->level);
+    tile_pool_free(&scene->pool);
+}
+
+/* Who is being told. */
+typedef struct audience {
+    const sward_scene *scene;
+    sward_event_function *on_event;
+    void *user;
+} audience;
+
+static audience own_audience(const sward_scene *scene)
+{
+    return (audience){scene, scene->on_event, scene->user};
+}
+
+static void tell(const audience *audience, const sward_event *event)
+{
+    if (audience->on_event)
+        audience->on_event(audience->user, audience->scene, event);
+}
+
+void scene_announce(const sward_scene *scene, const sward_event *event)
+{
+    const audience audience = own_audience(scene);
+    tell(&audience, event);
+}
+
+static void tell_texels(void *audience, const surface *surface, sward_channel channel, texel_rect texels)
+{
+    tell(audience, &(sward_event){.type = SWARD_EVENT_TEXELS,
+                                  .surface = surface->entity.id,
+                                  .channel = channel,
+                                  .texels = {texels.x0, texels.z0, texels.x1, texels.z1}});
+}
+
+static bool structure_differs(const level *before, const level *after)
+{
+    buffer steps = {0};
+    describe_structure(&steps, before, after);
+    const bool differs = steps.size > 0 || steps.failed;
+    buffer_free(&steps);
+    return differs;
+}
+
+sward_status scene_edit(sward_scene *scene, span edit, sward_error *error)
+{
+    level *before = scene->level;
+    TRY(edit_apply(before, edit, EDIT_FROM_DAEMON, &scene->level, NULL, error));
+    audience audience = own_audience(scene);
+    if (structure_differs(before, scene->level))
+        tell(&audience, &(sward_event){.type = SWARD_EVENT_SETTINGS});
+    changed_texels(before, scene->level, tell_texels, &audience);
+    level_release(before);
+    return SWARD_OK;
+}
+
+static held_chunk *find_held(const sward_scene *scene, chunk_id id)
+{
+    table_entry *entry = table_find(&scene->chunks, chunk_id_key(id));
+    return entry ? CONTAINER_OF(entry, held_chunk, entry) : NULL;
+}
+
+const chunk *scene_chunk(const sward_scene *scene, chunk_id id)
+{
+    const held_chunk *held = find_held(scene, id);
+    return held ? held->blades : NULL;
+}
+
+/* Either run may be NULL. */
+static void tell_run(const audience *audience, chunk_id id, uint32_t species, const run *before,
+                     const run *after)
+{
+    const uint32_t before_count = before ? before->count : 0;
+    const uint32_t total = after ? after->count : 0;
+    uint32_t first = 0;
+    uint32_t end = total;
+    while (first < end && first < before_count &&
+           memcmp(&before->blades[first], &after->blades[first], sizeof(blade)) == 0)
+        first++;
+    while (end > first && end <= before_count &&
+           memcmp(&before->blades[end - 1], &after->blades[end - 1], sizeof(blade)) == 0)
+        end--;
+    if (first < end || total != before_count)
+        tell(audience, &(sward_event){.type = SWARD_EVENT_BLADES,
+                                      .surface = id.surface,
+                                      .chunk = id.number,
+                                      .species = species,
+                                      .first = first,
+                                      .count = end - first,
+                                      .total = total});
+}
+
+static void tell_chunk(const audience *audience, chunk_id id, const chunk *before, const chunk *after,
+                       size_t bytes)
+{
+    static const chunk bare;
+    before = before ? before : &bare;
+    after = after ? after : &bare;
+    for (const run *run = before->runs; run < before->runs + before->run_count; run++)
+        if (!chunk_run(after, run->species))
+            tell_run(audience, id, run->species, run, NULL);
+    for (const run *run = after->runs; run < after->runs + after->run_count; run++)
+        tell_run(audience, id, run->species, chunk_run(before, run->species), run);
+    tell(audience, &(sward_event){.type = SWARD_EVENT_CHUNK,
+                                  .surface = id.surface,
+                                  .chunk = id.number,
+                                  .total = (uint32_t)chunk_blade_count(after),
+                                  .bytes = bytes});
+}
+
+sward_status scene_set_chunk(sward_scene *scene, chunk_id id, chunk *blades, size_t bytes, sward_error *error)
+{
+    held_chunk *held = find_held(scene, id);
+    if (!held && !blades)
+        return SWARD_OK;
+    if (!held) {
+        held = malloc(sizeof *held);
+        if (!held) {
+            free(blades);
+            return out_of_memory(error);
+        }
+        *held = (held_chunk){.entry.key = chunk_id_key(id), .id = id};
+        table_add(&scene->chunks, &held->entry);
+    }
+
+    chunk *before = held->blades;
+    held->blades = blades;
+    scene->blade_count -= before ? chunk_blade_count(before) : 0;
+    scene->blade_count += blades ? chunk_blade_count(blades) : 0;
+    if (!blades) {
+        table_remove(&scene->chunks, &held->entry);
+        free(held);
+    }
+    const audience audience = own_audience(scene);
+    tell_chunk(&audience, id, before, blades, bytes);
+    free(before);
+    return SWARD_OK;
+}
+
+void sward_scene_replay(const sward_scene *scene, sward_event_function *on_event, void *user)
+{
+    audience audience = {scene, on_event, user};
+    tell(&audience, &(sward_event){.type = SWARD_EVENT_SETTINGS});
+    for (size_t i = 0; i < level_count(scene->level, ENTITY_SURFACE); i++) {
+        const surface *surface = level_surface_at(scene->level, i);
+        for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++)
+            if (layer_exists(&surface->channels[channel]))
+                tell_texels(&audience, surface, channel, layer_texels(&surface->channels[channel]));
+    }
+    for (table_entry *entry = table_next(&scene->chunks, NULL); entry;
+         entry = table_next(&scene->chunks, entry)) {
+        const held_chunk *held = CONTAINER_OF(entry, held_chunk, entry);
+        tell_chunk(&audience, held->id, NULL, held->blades, 0);
+    }
+}
