@@ -6,7 +6,7 @@ file(COPY_FILE ${XXHASH_HEADER} ${CMAKE_CURRENT_BINARY_DIR}/xxhash/xxhash.h ONLY
 
 # From edits to blades. It links against nothing.
 add_library(sward-model STATIC
-    base/bytes.c base/error.c base/exact.c base/hash.c base/table.c base/text.c
+    base/bytes.c base/error.c base/exact.c base/hash.c base/number.c base/table.c base/text.c
     model/entity.c model/field.c model/fingerprint.c model/layer.c model/layer_samples.c model/level.c
     model/species.c model/surface.c model/terrain.c model/tile.c model/volume.c model/volume_index.c
     model/wash.c model/world.c
