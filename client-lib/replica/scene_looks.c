@@ -1,0 +1,96 @@
+/* What a renderer reads from a scene beside settings, samples and blades. */
+#include "replica/scene.h"
+
+#include "base/exact.h"
+
+#include <string.h>
+
+_Static_assert((int)SWARD_FORM_MESH == FORM_MESH && sizeof(sward_plant_vertex) == sizeof(plant_vertex),
+               "public numbers and vertices are the stored ones");
+
+static sward_plant plant_of(const entity *species)
+{
+    sward_plant plant = {.revision = hash_pair(entity_attachment_hash(species, SPECIES_MESH),
+                                               entity_attachment_hash(species, SPECIES_TEXTURE))
+                                         .low};
+    reader mesh = reader_of(entity_attachment(species, SPECIES_MESH));
+    plant.vertex_count = take_u32(&mesh);
+    plant.triangle_count = take_u32(&mesh);
+    plant.vertices = (const void *)take_bytes(&mesh, plant.vertex_count * sizeof(plant_vertex)).data;
+    plant.indices = (const void *)take_rest(&mesh).data;
+
+    reader texture = reader_of(entity_attachment(species, SPECIES_TEXTURE));
+    plant.texture_width = take_u32(&texture);
+    plant.texture_height = take_u32(&texture);
+    plant.texels = take_rest(&texture).data;
+    return plant;
+}
+
+void sward_scene_plant(const sward_scene *scene, uint32_t species, sward_plant *plant)
+{
+    const struct species *found = level_species(scene->level, species);
+    sward_plant whole = found ? plant_of(&found->entity) : (sward_plant){0};
+    whole.size = plant->size < sizeof whole ? plant->size : sizeof whole;
+    memcpy(plant, &whole, whole.size);
+}
+
+double sward_scene_preset_share(const sward_scene *scene, uint32_t preset, uint32_t species)
+{
+    const struct preset *found = level_preset(scene->level, preset);
+    if (!found)
+        return 0;
+    size_t count;
+    const preset_share *shares = preset_shares(found, &count);
+    double own = 0, all = 0;
+    for (size_t i = 0; i < count; i++) {
+        own += shares[i].species == species ? shares[i].weight : 0;
+        all += shares[i].weight;
+    }
+    return own / all;
+}
+
+static sward_shader_volume shader_volume_of(const volume *volume)
+{
+    const volume_frame frame = volume_frame_of(volume);
+    sward_shader_volume shaded = {.shape = volume->shape,
+                                  .mode = volume->mode,
+                                  .blend_m = volume->blend_m,
+                                  .dryness = volume->dryness,
+                                  .wind = volume->wind};
+    memcpy(shaded.centre, volume->at, sizeof shaded.centre);
+    memcpy(shaded.axes, frame.axes, sizeof shaded.axes);
+    memcpy(shaded.half_m, frame.half_m, sizeof shaded.half_m);
+
+    const double *own = volume->wind_direction;
+    const double x = own[0] * frame.axes[0][0] + own[1] * frame.axes[2][0];
+    const double z = own[0] * frame.axes[0][2] + own[1] * frame.axes[2][2];
+    const double length = is_none(own[0]) ? 0 : exact_sqrt(x * x + z * z);
+    if (length > 1e-9) {
+        shaded.wind_direction[0] = x / length;
+        shaded.wind_direction[1] = z / length;
+    }
+    return shaded;
+}
+
+sward_status sward_scene_shader_volumes(const sward_scene *scene, const double low[3], const double high[3],
+                                        sward_shader_volume *volumes, size_t *count, sward_error *error)
+{
+    const volume_index *index = scene->level->volumes;
+    const bounds box = {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    buffer found = {0};
+    size_t left = volume_index_find(index, &box, &found);
+    const uint32_t *places = (const void *)found.data;
+    const bool failed = found.failed;
+
+    size_t first = *count;
+    while (!failed && left > 0 && first > 0) {
+        const volume *volume = index->ordered[places[--left]].volume;
+        if (volume_renders(volume))
+            volumes[--first] = shader_volume_of(volume);
+    }
+    *count -= first;
+    if (*count > 0)
+        memmove(volumes, volumes + first, *count * sizeof *volumes);
+    buffer_free(&found);
+    return failed ? out_of_memory(error) : SWARD_OK;
+}
