@@ -1,0 +1,19 @@
+sward_require(epoxy libepoxy-dev)
+sward_require(cglm libcglm-dev)
+
+# The insides of libsward-render, for the library itself and for tests, which bring a scene of their own.
+add_library(sward-renderer OBJECT
+    forms.c gpu.c grass.c ground.c land.c maps.c noise.c patches.c plants.c programs.c renderer.c runs.c sun.c
+    view.c volumes.c)
+sward_embed(sward-renderer shader_files
+    shaders/blocks.glsl shaders/deform.glsl shaders/influences.glsl shaders/light.glsl shaders/meadow.glsl
+    shaders/passes.glsl shaders/ground.vert.glsl shaders/ground.frag.glsl shaders/plant.vert.glsl
+    shaders/plant.frag.glsl shaders/sky.vert.glsl shaders/sky.frag.glsl)
+target_include_directories(sward-renderer PUBLIC ${public_headers} PRIVATE ..)
+target_include_directories(sward-renderer SYSTEM PRIVATE ${cglm_INCLUDE_DIRS})
+target_link_libraries(sward-renderer PUBLIC PkgConfig::epoxy m)
+
+add_library(sward-render SHARED $<TARGET_OBJECTS:sward-renderer>)
+target_link_libraries(sward-render PUBLIC sward PRIVATE sward-model PkgConfig::epoxy m)
+target_link_options(sward-render PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(sward-render PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -1,0 +1,66 @@
+/* The way from a scene to the GPU. Every upload goes through here, and is counted. */
+#ifndef SWARD_RENDER_GPU_H
+#define SWARD_RENDER_GPU_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/rect.h"
+#include "sward/scene.h"
+
+#include <epoxy/gl.h>
+
+/* Each is the sampler of that name in the shaders. The maps come first. */
+typedef enum texture_unit {
+    UNIT_DENSITY,
+    UNIT_DRYNESS,
+    UNIT_WIND,
+    UNIT_PRESETS,
+    UNIT_COVER,
+    UNIT_PALETTE,
+    UNIT_HEIGHTS,
+    UNIT_NOISE,
+    UNIT_SHADOWS,
+    UNIT_LEAF,
+    UNIT_COUNT
+} texture_unit;
+
+/* The uniform blocks of shaders/blocks.glsl. */
+typedef enum block_binding {
+    BLOCK_FRAME,
+    BLOCK_LAND,
+    BLOCK_PLANT,
+    BLOCK_COUNT
+} block_binding;
+
+typedef struct uploader {
+    const sward_scene *scene;
+    buffer staging;
+    uint64_t bytes;
+} uploader;
+
+/* Memory that lasts until the next call; NULL if there is none. */
+void *uploader_stage(uploader *uploader, size_t size);
+
+/* Replaces part of the buffer, or of the 2D texture, that is bound. `format` is GL_R8, GL_R32F or one of
+ * four bytes. */
+void upload_range(uploader *uploader, GLenum target, size_t offset, size_t size, const void *bytes);
+void upload_texels(uploader *uploader, GLenum format, texel_rect texels, const void *samples);
+
+/* Replaces `*texture`, which may be 0, with a clamped 2D texture that is left bound. It has room for mipmaps
+ * if `filter` uses them. */
+void texture_replace(GLuint *texture, GLenum format, int32_t width, int32_t height, GLint filter);
+void texture_bind(texture_unit unit, GLuint texture);
+
+/* Fills a uniform buffer, making it first if it is 0. */
+void block_write(GLuint *block, const void *bytes, size_t size);
+
+/* OpenGL takes a place in a buffer as a pointer. */
+static inline const void *buffer_offset(size_t bytes)
+{
+    return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Puts the context in the state that all drawing and uploading here starts from. */
+void gpu_claim_state(void);
+
+#endif

@@ -1,0 +1,22 @@
+/* Drawing the grass: how much of each run, in how much detail, and in which order. */
+#ifndef SWARD_RENDER_GRASS_H
+#define SWARD_RENDER_GRASS_H
+
+#include "render/land.h"
+#include "render/plants.h"
+#include "render/runs.h"
+
+/* What one frame draws. It depends on the camera alone, so a blade has one shape in all the frame's views.
+ * Zeroed is empty. */
+typedef struct grass_plan {
+    buffer steps;
+} grass_plan;
+
+sward_status grass_plan_make(grass_plan *plan, const gpu_runs *runs, const lands *lands, const plants *plants,
+                             const camera *camera, sward_error *error);
+void grass_plan_free(grass_plan *plan);
+
+/* Draws the part of the plan that the view sees. */
+sward_status grass_draw(const grass_plan *plan, drawing *drawing, sward_error *error);
+
+#endif

@@ -1,0 +1,56 @@
+/* Land: the GPU's copy of each surface but for its blades. */
+#ifndef SWARD_RENDER_LAND_H
+#define SWARD_RENDER_LAND_H
+
+#include "base/table.h"
+#include "render/maps.h"
+#include "render/patches.h"
+
+#define LAND_MAPS (UNIT_COVER + 1)
+
+/* The Land block of shaders/blocks.glsl. */
+typedef struct land_block {
+    float offset[3], detail_distance_m;
+    float living_colour[3], draw_distance_m;
+    float dead_colour[3], wind_strength;
+    float bare_colour[3], other_diagonal;
+    float size_m[2], cell_m[2];
+    float wind_direction[2], gust_drift[2];
+    float last_sample[2], unused[2];
+} land_block;
+
+typedef struct land {
+    table_entry entry;
+    land_block looks;
+    GLuint block;
+    double chunk_m, wind_speed;
+    map_texture maps[LAND_MAPS]; /* by texture_unit */
+    patch_tree patches;
+} land;
+
+/* Zeroed is none. */
+typedef struct lands {
+    table by_surface;
+} lands;
+
+/* NULL if there is none. */
+land *lands_find(const lands *lands, uint32_t surface);
+
+/* The land after `previous`, or the first if that is NULL. */
+land *lands_next(const lands *lands, const land *previous);
+
+void lands_note_texels(lands *lands, const sward_event *event);
+
+/* Follows the scene's surfaces and their settings. */
+sward_status lands_review(lands *lands, uploader *uploader, sward_error *error);
+
+/* Makes every land ready to be drawn in one frame. */
+sward_status lands_update(lands *lands, uploader *uploader, const camera *camera, double time_s,
+                          sward_error *error);
+
+void lands_free(lands *lands);
+
+/* Binds its block and maps, and returns the features that they call for. */
+unsigned land_bind(const land *land);
+
+#endif

@@ -1,0 +1,87 @@
+in vec3 local; // at the pixel's centre, which choosing a mipmap needs
+centroid in vec3 position, normal;
+centroid in float hole;
+
+#ifdef LIT
+uniform sampler2D density_map, cover_map, preset_map, palette;
+
+const float FINE_M = 2.3;
+
+// Ground is mostly seen at a slant, where the usual choice of mipmap is a blur.
+const float SHARPER = -1.3;
+
+// Trodden earth: damp and dusty stretches and grit, and toward the verge darker soil under stray stalks.
+vec3 earth_colour(vec4 broad, vec4 fine, float verge)
+{
+    vec3 earth = land.bare_colour * mix(0.76, 1.2, smoothstep(0.2, 0.8, broad.g));
+    earth *= (0.62 + 0.76 * fine.g) * (0.15 + 1.7 * fine.a) * (0.7 + 0.6 * broad.a) * (1.0 - 0.4 * verge);
+    float strays = smoothstep(0.7, 0.85, fine.b + 0.3 * verge + 0.5 * (broad.r - 0.6));
+    return mix(earth, 0.8 * land.dead_colour, 0.55 * strays);
+}
+
+vec3 turf_colour(vec4 broad, vec4 fine, float stalks, vec3 tint, float dryness)
+{
+    vec3 living = land.living_colour * tint * (0.15 + 0.6 * fine.b + 1.1 * stalks) * (0.6 + 0.8 * broad.g);
+    vec3 thatch = land.dead_colour * (0.75 + 0.5 * fine.b) * (0.7 + 0.6 * broad.g);
+    thatch *= mix(vec3(0.62, 0.48, 0.4), vec3(1.5, 1.5, 1.6), stalks);
+    return mix(living, thatch, dryness);
+}
+
+vec3 lit()
+{
+    vec2 world = frame.eye.xz + (local.xz + land.offset.xz);
+    vec4 broad = texture(noise, mat2(0.6, 0.8, -0.8, 0.6) * world / 13.0, SHARPER);
+    vec4 fine = texture(noise, world / FINE_M, SHARPER);
+
+    vec2 uv = local.xz / land.size_m;
+    vec2 frayed = uv + (vec2(fine.g, fine.r) - 0.5) / vec2(textureSize(preset_map, 0));
+    vec4 preset = texelFetch(palette, ivec2(255.0 * textureLod(preset_map, frayed, 0.0).r + 0.5, 0), 0);
+    float growth = textureLod(density_map, uv, 0.0).r * textureLod(cover_map, uv, 0.0).r * preset.a;
+    float ragged = 0.7 * min(4.0 * growth, 1.0) * (fine.b + broad.g + fine.g - 1.5);
+    float turf = smoothstep(0.25, 0.6, growth + ragged);
+
+    Influences here = influences_at(local);
+#ifdef DRYNESS_MAP
+    float dead = textureLod(dryness_map, uv, 0.0).r;
+#else
+    float dead = 0.0;
+#endif
+    vec3 tint = swathe_tint(world);
+    float stalks = texture(noise, mat2(0.8, -0.6, 0.6, 0.8) * world / 4.7, SHARPER).b;
+    vec3 albedo = mix(earth_colour(broad, fine, min(5.0 * growth, 1.0)),
+                      turf_colour(broad, fine, stalks, tint, smoothstep(0.05, 0.9, dead)), turf);
+
+    vec3 n = normalize(normal), to_eye = normalize(-position);
+    float sun = sun_past_hills(position, n);
+    float shelter = growth * (1.0 - 0.65 * here.dryness);
+    float direct = max(dot(n, frame.sun_direction), 0.0) * sun;
+    direct *= sun_past_blades(position, 1.0 - 0.55 * shelter);
+
+    // Grit is lighter where it falls away toward the sun.
+    vec4 sunward = texture(noise, (world + 0.008 * frame.sun_direction.xz) / FINE_M, SHARPER);
+    direct *= clamp(1.0 + mix(2.6 * (fine.a - sunward.a), 0.5 * (fine.b - sunward.b), turf), 0.2, 1.8);
+    vec3 past_blades = mix(vec3(1.0 - 0.3 * growth), vec3(1.3, 1.0, 0.8), dead * turf);
+    vec3 near = albedo * (frame.sun_light * (SUN_POWER * direct) + ambient_light(n) * past_blades);
+
+    vec3 grass = mix(preset.rgb * preset.rgb * tint, straw_colour(0.6, tint), straw_share(here.dryness));
+    grass = with_sheen(grass, gust_at(world), 0.5 * here.wind);
+    float tussocks = (0.5 + 0.8 * broad.r) * (0.6 + 0.8 * broad.a) * (0.8 + 0.4 * broad.g);
+    vec3 far = grass * tussocks * field_light(n, to_eye, sun);
+
+    vec4 haze = haze_before(position);
+    float remote = remoteness(length(position));
+    return mix(near, far, turf * remote * sqrt(remote)) * haze.a + haze.rgb;
+}
+#endif
+
+void main()
+{
+#ifdef LIT
+    fragment = on_screen(lit());
+#else
+    fragment = unlit(position, normal);
+#endif
+    // A triangle with a hole at any corner is left out whole.
+    if (hole != 0.0)
+        discard;
+}

@@ -1,0 +1,58 @@
+// A thin blade often misses the centre of a pixel that it touches, and its values would run wild there.
+centroid in vec3 position, normal;
+#ifdef TEXTURE
+in vec2 uv;
+uniform sampler2D leaf;
+#endif
+#ifdef LIT
+centroid in vec4 colour;
+centroid in vec4 leaf_place;
+centroid in vec3 field;
+centroid in vec4 haze;
+
+vec3 lit(vec3 albedo)
+{
+    float across = leaf_place.x, along = leaf_place.y, past_hills = leaf_place.z, remote = leaf_place.w;
+    float dryness = colour.a;
+
+    vec3 to_eye = normalize(-position);
+    vec3 n = normalize(normal + 1e-6);
+    n = dot(n, to_eye) < 0.0 ? -n : n;
+
+    float openness = mix(mix(0.22, 0.6, dryness), 1.0, along * (2.0 - along));
+    float sun = past_hills * sun_past_blades(position, mix(0.15 + 0.35 * dryness, 1.0, along));
+
+    float facing = dot(n, frame.sun_direction);
+    float behind = max(-dot(to_eye, frame.sun_direction), 0.0);
+    vec3 through = mix(vec3(1.1, 1.0, 0.4), vec3(0.8, 0.68, 0.45), dryness) * (0.35 + 0.55 * behind * behind);
+    vec3 scattered = 0.2 + 0.65 * max(facing, 0.0) + through * max(-facing, 0.0);
+    float gloss = pow(max(dot(n, normalize(to_eye + frame.sun_direction)), 0.0), 28.0);
+    float rib = 0.86 + 0.14 * min(3.0 * abs(across), 1.0);
+
+    float glancing = 1.0 - dot(n, to_eye);
+    glancing *= glancing;
+
+    vec3 sunlight = frame.sun_light * (SUN_POWER * sun);
+    vec3 shine = sunlight * gloss * 0.14 + frame.daylight * vec3(0.07, 0.09, 0.11) * glancing;
+    vec3 near = albedo * rib * (sunlight * scattered + ambient_light(n) * openness) + shine * along * along;
+    return mix(near, albedo * field, remote) * haze.a + haze.rgb;
+}
+#endif
+
+void main()
+{
+#ifdef TEXTURE
+    vec4 texel = texture(leaf, uv);
+    if (texel.a < 0.4)
+        discard;
+#endif
+#ifdef LIT
+    vec3 albedo = colour.rgb;
+#ifdef TEXTURE
+    albedo *= mix(texel.rgb, vec3(0.6 + texel.g), colour.a);
+#endif
+    fragment = on_screen(lit(albedo));
+#else
+    fragment = unlit(position, normal);
+#endif
+}

@@ -1,0 +1,57 @@
+// Whatever changes little along a plant is worked out here, since plants cover each pixel many times.
+
+centroid out vec3 position, normal;
+#ifdef TEXTURE
+out vec2 uv;
+#endif
+#ifdef LIT
+centroid out vec4 colour;     // alpha is the dryness
+centroid out vec4 leaf_place; // across, along, sun past the hills, remoteness
+centroid out vec3 field;
+centroid out vec4 haze;
+
+vec3 colour_of(float dryness, float lot, float along, vec3 swathe)
+{
+    float bloom = vertex_normal.w;
+    float tint = blade_pose.w / 127.5 - 1.0, own = 2.0 * lot - 1.0;
+    vec3 variety = swathe * (1.0 + vec3(0.45, 0.28, 0.1) * tint + 0.14 * own);
+    vec3 straw = straw_colour(along, swathe) * (1.0 + vec3(0.1, 0.14, 0.3) * own * along + 0.16 * tint);
+#ifdef TEXTURE
+    vec3 living = mix(vec3(1), variety, 0.4);
+#else
+    // In any meadow, a few tips have begun to wither.
+    vec3 living = mix(plant.root_colour, plant.tip_colour, along) * variety;
+    living = mix(living, straw, 0.55 * smoothstep(0.86, 1.0, lot) * along * along);
+    living = mix(living, plant.bloom_colour, min(bloom, 1.0));
+    living = mix(living, vec3(0.8, 0.3, 0.01), max(bloom - 1.0, 0.0));
+#endif
+    return mix(living, straw, straw_share(dryness));
+}
+#endif
+
+void main()
+{
+    Influences here = influences_at(blade_root);
+    Deformed shape = deformed(here);
+    position = shape.position;
+    normal = shape.normal;
+    gl_Position = to_clip * vec4(position, 1);
+#ifdef TEXTURE
+    uv = vertex_uv;
+#endif
+#ifdef LIT
+    vec3 root = blade_root + land.offset;
+    float remote = remoteness(length(root));
+
+    // From afar, a plant's neighbours hide its root.
+    float along = mix(vertex_place.w, 0.8, remote * (1.1 - 0.4 * remote));
+    float dryness = here.dryness + 0.8 * (shape.lot - 0.5) * here.dryness * (1.0 - here.dryness);
+    colour = vec4(colour_of(dryness, shape.lot, along, swathe_tint(frame.eye.xz + root.xz)), dryness);
+    colour.rgb = with_sheen(colour.rgb, shape.gust, here.wind * (1.0 - plant.stiffness) * along);
+
+    float sun = sun_past_hills(position, shape.ground_normal);
+    leaf_place = vec4(vertex_uv.x * (1.0 - plant.is_own_mesh), along, sun, remote);
+    field = field_light(shape.ground_normal, normalize(-root), sun) * (0.85 + 0.6 * vertex_place.w);
+    haze = haze_before(root);
+#endif
+}

@@ -1,0 +1,91 @@
+#include "render/sun.h"
+
+#include "render/settings.h"
+
+/* Half the side of each map, and how far toward and away from the sun it reaches. */
+static const struct {
+    float radius_m, depth_m;
+} cascades[CASCADE_COUNT] = {{16, 40}, {400, 4000}};
+
+sward_status sun_init(sun *sun, int32_t map_size, sward_error *error)
+{
+    GLint largest = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+    if (map_size < 16 || map_size > largest)
+        return failure(error, SWARD_INVALID, "shadow_map_size is from 16 to %d here, not %d", largest,
+                       map_size);
+    sun->map_size = map_size;
+    glGenTextures(1, &sun->maps);
+    texture_bind(UNIT_SHADOWS, sun->maps);
+    glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_DEPTH_COMPONENT24, map_size, map_size, CASCADE_COUNT);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+
+    glGenFramebuffers(CASCADE_COUNT, sun->framebuffers);
+    for (GLint cascade = 0; cascade < CASCADE_COUNT; cascade++) {
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, sun->framebuffers[cascade]);
+        glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, sun->maps, 0, cascade);
+        glDrawBuffers(1, (GLenum[]){GL_NONE});
+        if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+            return failure(error, SWARD_UNSUPPORTED,
+                           "the graphics driver cannot make shadow maps of %d x %d; lower shadow_map_size",
+                           map_size, map_size);
+    }
+    return SWARD_OK;
+}
+
+void sun_free(sun *sun)
+{
+    glDeleteFramebuffers(CASCADE_COUNT, sun->framebuffers);
+    glDeleteTextures(1, &sun->maps);
+}
+
+void sun_review(sun *sun, const sward_scene *scene)
+{
+    const settings level = level_settings(scene);
+    const float azimuth = glm_rad(setting_number(level, "sun-azimuth"));
+    const float elevation = glm_rad(setting_number(level, "sun-elevation"));
+    const float up = sinf(elevation);
+    glm_vec3_copy((vec3){cosf(azimuth) * cosf(elevation), up, sinf(azimuth) * cosf(elevation)},
+                  sun->direction);
+    sun->daylight = 0.04F + 0.96F * glm_smoothstep(-0.2F, 0.3F, up);
+
+    /* A low sun shines through more air, which takes the blue out of it first. */
+    static const vec3 lost_per_air = {0.01F, 0.05F, 0.12F};
+    const float air = fmaxf(0, 1 / (fmaxf(up, 0) + 0.08F) - 1.5F);
+    const float strength = setting_number(level, "sun-intensity") * glm_smoothstep(-0.03F, 0.03F, up);
+    setting_colour(level, "sun-colour", sun->light);
+    for (int i = 0; i < 3; i++)
+        sun->light[i] *= strength * expf(-air * lost_per_air[i]);
+}
+
+float sun_texel_m(const sun *sun, cascade cascade)
+{
+    return 2 * cascades[cascade].radius_m / (float)sun->map_size;
+}
+
+view sun_view(const sun *sun, cascade cascade, const camera *camera, shading shading)
+{
+    mat4 turn, projection;
+    vec3 shining = {-sun->direction[0], -sun->direction[1], -sun->direction[2]};
+    glm_look(GLM_VEC3_ZERO, shining, sun->direction[1] > 0.999F ? GLM_ZUP : GLM_YUP, turn);
+
+    const float radius_m = cascades[cascade].radius_m, depth_m = cascades[cascade].depth_m;
+    const double texel_m = sun_texel_m(sun, cascade);
+    vec3 centre;
+    for (int axis = 0; axis < 3; axis++) {
+        double eye_m = 0, ahead_m = 0;
+        for (int i = 0; i < 3; i++) {
+            eye_m += turn[i][axis] * camera->eye[i];
+            ahead_m += turn[i][axis] * camera->forward[i] * radius_m * 0.6;
+        }
+        centre[axis] = (float)(round((eye_m + ahead_m) / texel_m) * texel_m - eye_m);
+    }
+    glm_ortho(centre[0] - radius_m, centre[0] + radius_m, centre[1] - radius_m, centre[1] + radius_m,
+              -centre[2] - depth_m, -centre[2] + depth_m, projection);
+    glm_mat4_mul(projection, turn, projection);
+    return view_through(projection, shading);
+}

@@ -1,0 +1,52 @@
+/* A view: what the camera or the sun sees, and in which pass.
+ *
+ * Positions on the GPU count from the eye, so that a level far from the world's origin draws as steadily as
+ * one at it. */
+#ifndef SWARD_RENDER_VIEW_H
+#define SWARD_RENDER_VIEW_H
+
+#include "sward/render.h"
+
+#include <cglm/cglm.h>
+
+typedef struct box {
+    vec3 low, high;
+} box;
+
+#define EMPTY_BOX ((box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
+
+/* What a view's fragments are. */
+typedef enum shading {
+    SHADING_LIT,
+    SHADING_NONE,
+    SHADING_DISTANCE,
+    SHADING_SUN_DEPTH,
+    SHADING_NORMALS,
+    SHADING_COUNT
+} shading;
+
+typedef struct view {
+    mat4 to_clip;
+    vec4 planes[6];
+    shading shading;
+} view;
+
+typedef struct camera {
+    double eye[3];
+    vec3 forward;
+    float focal_pixels; /* how many pixels a metre covers at one metre from the eye */
+    mat4 to_clip;
+} camera;
+
+/* Refuses a frame that makes no picture. */
+sward_status camera_of(const sward_frame *frame, bool mirrored, camera *camera, sward_error *error);
+
+view view_through(mat4 to_clip, shading shading);
+
+/* Whether any of a box may be seen once it is moved by `offset`. */
+bool view_sees(const view *view, const box *box, const vec3 offset);
+
+/* From the eye to the nearest point of a box that is moved by `offset`. */
+float box_distance(const box *box, const vec3 offset);
+
+#endif
