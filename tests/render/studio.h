@@ -1,0 +1,57 @@
+/* A studio: a scene that is filled without a daemon, and a renderer that follows it. */
+#ifndef SWARD_TESTS_STUDIO_H
+#define SWARD_TESTS_STUDIO_H
+
+#include "apps/viewer/canvas.h"
+#include "edit/starter.h"
+#include "pictures.h"
+#include "placement/placer.h"
+#include "replica/scene.h"
+#include "sward/render.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+/* The id of the terrain that a studio starts with: flat, FIELD_M square, and all meadow. */
+#define FIELD 1
+#define FIELD_M 8
+
+/* The species that grows there. */
+#define MEADOW_GRASS 1
+
+typedef struct studio {
+    canvas *canvas;
+    sward_scene scene;
+    sward_renderer *renderer;
+    placer placer;
+    buffer edit;       /* steps that wait for studio_apply */
+    sward_frame frame; /* at first, the whole field from above one side */
+    sward_render_counters counters;
+} studio;
+
+int studio_set_up(void **state);
+int studio_tear_down(void **state);
+#define studio_test(function) cmocka_unit_test_setup_teardown(function, studio_set_up, studio_tear_down)
+
+/* These append steps to the studio's edit. */
+#define studio_set(studio, kind, id, name, ...) \
+    edit_put_set(&(studio)->edit, (kind), (id), (name), (field_value){{__VA_ARGS__}})
+void studio_paint(studio *studio, sward_channel channel, float value, double x, double z, float radius_m);
+void studio_fill(studio *studio, sward_channel channel, float value);
+void studio_shape(studio *studio, int32_t columns, int32_t rows, float (*height_at)(int32_t, int32_t));
+
+/* Applies the edit, and places every chunk again. */
+void studio_apply(studio *studio);
+
+void studio_look(studio *studio, const double eye[3], const double target[3]);
+
+/* Applies the edit if there is one, draws the frame, and keeps the counters. */
+picture studio_shoot(studio *studio);
+picture studio_shoot_pass(studio *studio, sward_pass pass);
+
+/* The same with a new renderer, which has seen no events. */
+picture studio_shoot_fresh(studio *studio);
+
+#endif

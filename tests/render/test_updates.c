@@ -1,0 +1,158 @@
+/* The renderer follows a scene that changes. */
+#include "studio.h"
+
+#include <epoxy/gl.h>
+#include <math.h>
+#include <string.h>
+
+#define VOLUME 7
+#define TERRACE 2
+
+static float ripples(int32_t x, int32_t z)
+{
+    return 0.3F * sinf((float)x / 9) * cosf((float)z / 13);
+}
+
+static void raise_samples(studio *studio, texel_rect samples, float height_m)
+{
+    uint8_t *bytes = edit_put_texels(&studio->edit, FIELD, SWARD_CHANNEL_TERRAIN, samples, SAMPLE_F32);
+    for (size_t i = 0; i < rect_area(samples); i++)
+        memcpy(bytes + i * sizeof height_m, &height_m, sizeof height_m);
+}
+
+static void assert_change_is_followed(studio *studio, picture *last)
+{
+    const picture patched = studio_shoot(studio);
+    assert_true(pixels_apart(patched, *last, 0) > 0);
+    assert_int_equal(pixels_apart(patched, studio_shoot_fresh(studio), 0), 0);
+    *last = patched;
+}
+
+static void a_patched_frame_equals_one_loaded_fresh(void **state)
+{
+    studio *studio = *state;
+    studio_shape(studio, 81, 81, ripples);
+    studio_paint(studio, SWARD_CHANNEL_DENSITY, 0, 2, 6, 3);
+    picture last = studio_shoot(studio);
+
+    studio_paint(studio, SWARD_CHANNEL_DENSITY, 1, 2, 6, 2.5F);
+    studio_paint(studio, SWARD_CHANNEL_DRYNESS, 1, 6, 6, 1.5F);
+    assert_change_is_followed(studio, &last);
+
+    studio_paint(studio, SWARD_CHANNEL_DRYNESS, 1, 1, 1, 1);
+    studio_paint(studio, SWARD_CHANNEL_WIND, 2, 4, 4, 2);
+    studio_apply(studio);
+    studio_paint(studio, SWARD_CHANNEL_PRESETS, PRESET_MARSH, 6, 2, 1);
+    studio_apply(studio);
+    raise_samples(studio, (texel_rect){30, 60, 36, 66}, 1);
+    assert_change_is_followed(studio, &last);
+
+    studio_paint(studio, SWARD_CHANNEL_PRESETS, 0, 6, 2, 3);
+    studio_set(studio, ENTITY_SURFACE, FIELD, "origin", 1, 0.5, 0);
+    studio_set(studio, ENTITY_SPECIES, MEADOW_GRASS, "form", FORM_FERN);
+    edit_put_create(&studio->edit, ENTITY_VOLUME, VOLUME, "");
+    studio_set(studio, ENTITY_VOLUME, VOLUME, "size", 9, 9, 9);
+    studio_set(studio, ENTITY_VOLUME, VOLUME, "wind", 0);
+    assert_change_is_followed(studio, &last);
+}
+
+static void surfaces_come_and_go(void **state)
+{
+    studio *studio = *state;
+    const picture alone = studio_shoot(studio);
+    picture last = alone;
+    edit_put_flat_terrain(&studio->edit, TERRACE, "terrace", 2, 3);
+    studio_set(studio, ENTITY_SURFACE, TERRACE, "origin", 3, 1.5, 3);
+    assert_change_is_followed(studio, &last);
+
+    edit_put_remove(&studio->edit, ENTITY_SURFACE, TERRACE);
+    assert_int_equal(pixels_apart(studio_shoot(studio), alone, 0), 0);
+}
+
+static void a_steady_frame_uploads_nothing(void **state)
+{
+    studio *studio = *state;
+    studio_shape(studio, 81, 81, ripples);
+    studio_paint(studio, SWARD_CHANNEL_DRYNESS, 1, 4, 4, 2);
+    studio_shoot(studio);
+    assert_true(studio->counters.bytes_uploaded > studio->scene.blade_count * sizeof(sward_gpu_blade));
+
+    studio->frame.time_s = 1;
+    studio_shoot(studio);
+    assert_int_equal(studio->counters.bytes_uploaded, 0);
+}
+
+static void a_patch_uploads_only_its_range(void **state)
+{
+    studio *studio = *state;
+    studio_shoot(studio);
+
+    const chunk_id id = {FIELD, 1};
+    chunk *patched = chunk_copy(scene_chunk(&studio->scene, id));
+    patched->runs[0].blades[100].height *= 2;
+    patched->runs[0].blades[109].height *= 2;
+    assert_int_equal(scene_set_chunk(&studio->scene, id, patched, 1, NULL), SWARD_OK);
+    studio_shoot(studio);
+    assert_int_equal(studio->counters.bytes_uploaded, 10 * sizeof(sward_gpu_blade));
+}
+
+static void texels_upload_only_their_rectangle(void **state)
+{
+    studio *studio = *state;
+    studio_set(studio, ENTITY_SURFACE, FIELD, "density", 0);
+    studio_shape(studio, 25, 25, ripples);
+    studio_fill(studio, SWARD_CHANNEL_WIND, 2);
+    studio_shoot(studio);
+
+    memset(edit_put_texels(&studio->edit, FIELD, SWARD_CHANNEL_WIND, (texel_rect){10, 20, 13, 25}, SAMPLE_U8),
+           0, 15);
+    studio_shoot(studio);
+    assert_int_equal(studio->counters.bytes_uploaded, 15);
+
+    raise_samples(studio, (texel_rect){5, 5, 7, 8}, 1);
+    studio_shoot(studio);
+    assert_int_equal(studio->counters.bytes_uploaded, 6 * sizeof(float));
+}
+
+static void the_hosts_state_makes_no_difference(void **state)
+{
+    studio *studio = *state;
+    studio_paint(studio, SWARD_CHANNEL_DRYNESS, 1, 4, 4, 2);
+    const picture plain = studio_shoot(studio);
+
+    glEnable(GL_CULL_FACE);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, 1, 1);
+    glDepthFunc(GL_NEVER);
+    glColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_TRUE);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 7);
+    assert_int_equal(pixels_apart(studio_shoot_fresh(studio), plain, 0), 0);
+}
+
+static void a_frame_that_makes_no_picture_is_refused(void **state)
+{
+    studio *studio = *state;
+    sward_frame frames[] = {studio->frame, studio->frame, studio->frame, studio->frame, studio->frame};
+    frames[0].width = 0;
+    frames[1].eye[1] = NAN;
+    frames[2].fov_degrees = 180;
+    frames[3].pass = (sward_pass)99;
+    memcpy(frames[4].target, frames[4].eye, sizeof frames[4].eye);
+    for (size_t i = 0; i < COUNT_OF(frames); i++)
+        assert_int_not_equal(sward_renderer_draw(studio->renderer, &frames[i], NULL), SWARD_OK);
+    assert_true(pixels_covered(studio_shoot_pass(studio, SWARD_PASS_DEPTH), MIDDLE_OF_PICTURE) > 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        studio_test(a_patched_frame_equals_one_loaded_fresh),
+        studio_test(surfaces_come_and_go),
+        studio_test(a_steady_frame_uploads_nothing),
+        studio_test(a_patch_uploads_only_its_range),
+        studio_test(texels_upload_only_their_rectangle),
+        studio_test(the_hosts_state_makes_no_difference),
+        studio_test(a_frame_that_makes_no_picture_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
