@@ -107,13 +107,13 @@ sward_status canvas_open(int32_t width, int32_t height, canvas **canvas, sward_e
     return SWARD_OK;
 }
 
+/* The display stays open: EGL has one for the whole process, which other canvases may be using. */
 void canvas_close(canvas *canvas)
 {
     if (!canvas)
         return;
     eglMakeCurrent(canvas->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(canvas->display, canvas->context);
-    eglTerminate(canvas->display);
     eglReleaseThread();
     free(canvas);
 }
