@@ -39,3 +39,7 @@ endif()
 sward_require(libzstd libzstd-dev)
 add_library(sward-wire STATIC wire/compression.c wire/message.c wire/patch.c document/tile_pack.c)
 target_link_libraries(sward-wire PUBLIC sward-model PRIVATE PkgConfig::libzstd)
+
+sward_require(jansson libjansson-dev)
+add_library(sward-document STATIC document/entity_json.c document/json.c)
+target_link_libraries(sward-document PUBLIC sward-wire PkgConfig::jansson)

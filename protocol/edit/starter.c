@@ -8,6 +8,8 @@ enum {
     REED
 };
 
+#define PARTS(count) ((count)*PRESET_WEIGHT_STEPS)
+
 typedef struct starter_setting {
     const char *name;
     field_value value;
@@ -23,18 +25,18 @@ static const struct {
     {MEADOW_GRASS, "meadow-grass", {{0}}},
     {LAWN, "lawn",
      {{"height", {{0.16}}}, {"height-variation", {{0.25}}}, {"width", {{0.035}}}, {"lean", {{30}}},
-      {"root-colour", {{0.17, 0.33, 0.09}}}, {"tip-colour", {{0.38, 0.58, 0.17}}}, {"stiffness", {{0.8}}}}},
+      {"root-colour", {{0.17, 0.33, 0.09}}}, {"tip-colour", {{0.41, 0.57, 0.21}}}, {"stiffness", {{0.8}}}}},
     {FLOWER, "flower",
      {{"form", {{FORM_FLOWER}}}, {"height", {{0.62}}}, {"height-variation", {{0.25}}}, {"width", {{0.085}}},
       {"lean", {{10}}}, {"tip-colour", {{0.36, 0.52, 0.18}}}, {"stiffness", {{0.45}}}}},
     {FERN, "fern",
      {{"form", {{FORM_FERN}}}, {"height", {{0.8}}}, {"height-variation", {{0.3}}}, {"width", {{0.24}}},
       {"lean", {{42}}}, {"lean-variation", {{0.35}}}, {"root-colour", {{0.1, 0.24, 0.09}}},
-      {"tip-colour", {{0.27, 0.5, 0.18}}}, {"curve", {{0.9}}}, {"stiffness", {{0.65}}}}},
+      {"tip-colour", {{0.33, 0.5, 0.21}}}, {"curve", {{0.9}}}, {"stiffness", {{0.65}}}}},
     {REED, "reed",
      {{"form", {{FORM_REED}}}, {"height", {{1.6}}}, {"height-variation", {{0.25}}}, {"width", {{0.04}}},
       {"lean", {{6}}}, {"root-colour", {{0.23, 0.32, 0.13}}}, {"tip-colour", {{0.52, 0.58, 0.28}}},
-      {"bloom-colour", {{0.33, 0.2, 0.11}}}, {"stiffness", {{0.7}}}}},
+      {"bloom-colour", {{0.29, 0.2, 0.13}}}, {"stiffness", {{0.7}}}}},
 };
 
 static const struct {
@@ -43,11 +45,11 @@ static const struct {
     size_t count;
     preset_share shares[3];
 } starter_presets[] = {
-    {PRESET_MEADOW, "meadow", 1, {{MEADOW_GRASS, 1}}},
-    {PRESET_LAWN, "lawn", 1, {{LAWN, 1}}},
-    {PRESET_WILDFLOWERS, "wildflowers", 2, {{MEADOW_GRASS, 92}, {FLOWER, 8}}},
-    {PRESET_UNDERGROWTH, "undergrowth", 3, {{MEADOW_GRASS, 20}, {LAWN, 60}, {FERN, 20}}},
-    {PRESET_MARSH, "marsh", 2, {{MEADOW_GRASS, 80}, {REED, 20}}},
+    {PRESET_MEADOW, "meadow", 1, {{MEADOW_GRASS, PARTS(1)}}},
+    {PRESET_LAWN, "lawn", 1, {{LAWN, PARTS(1)}}},
+    {PRESET_WILDFLOWERS, "wildflowers", 2, {{MEADOW_GRASS, PARTS(92)}, {FLOWER, PARTS(8)}}},
+    {PRESET_UNDERGROWTH, "undergrowth", 3, {{MEADOW_GRASS, PARTS(20)}, {LAWN, PARTS(60)}, {FERN, PARTS(20)}}},
+    {PRESET_MARSH, "marsh", 2, {{MEADOW_GRASS, PARTS(80)}, {REED, PARTS(20)}}},
 };
 /* clang-format on */
 

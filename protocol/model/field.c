@@ -57,7 +57,7 @@ static void store(const field *field, void *owner, field_value value)
     }
 }
 
-sward_status field_set(const field *field, void *owner, field_value value, sward_error *error)
+sward_status field_check(const field *field, field_value value, sward_error *error)
 {
     const bool unset = (field->flags & FIELD_OPTIONAL) && is_none(value.numbers[0]);
     for (unsigned i = 0; i < field->count && !unset; i++) {
@@ -68,6 +68,12 @@ sward_status field_set(const field *field, void *owner, field_value value, sward
         if (field->type != FIELD_NUMBER && number != (double)(int64_t)number)
             return failure(error, SWARD_INVALID, "%s must be a whole number, not %.10g", field->name, number);
     }
+    return SWARD_OK;
+}
+
+sward_status field_set(const field *field, void *owner, field_value value, sward_error *error)
+{
+    TRY(field_check(field, value, error));
     store(field, owner, value);
     return SWARD_OK;
 }

@@ -25,8 +25,9 @@ enum field_flag {
     FIELD_PLACES = 1 << 1,
     FIELD_RENDERS = 1 << 2,
 
-    FIELD_OPTIONAL = 1 << 3, /* may be FIELD_NONE */
-    FIELD_INTERNAL = 1 << 4  /* kept by sward, not set by users */
+    FIELD_OPTIONAL = 1 << 3,    /* may be FIELD_NONE */
+    FIELD_INTERNAL = 1 << 4,    /* kept by sward, not set by users */
+    FIELD_NAMES_PRESET = 1 << 5 /* an id, which users know by the name of its preset */
 };
 
 /* Any field's value, as numbers. Those past its count are 0. */
@@ -54,6 +55,8 @@ static inline bool is_none(double number)
 
 /* NULL if there is none. */
 const field *field_find(const field *fields, const char *name);
+
+sward_status field_check(const field *field, field_value value, sward_error *error);
 
 /* In these, `owner` is the struct that the table's offsets count from. */
 field_value field_get(const field *field, const void *owner);

@@ -24,9 +24,9 @@ static const field species_fields[] = {
      "the share by which plants lean more or less", NULL},
     {"form", AT(form), FIELD_CHOICE, 1, FIELD_RENDERS, 0, FORM_MESH, {{FORM_BLADE}},
      "what is drawn for each plant", form_names},
-    {"root-colour", AT(root_colour), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.16, 0.29, 0.08}},
+    {"root-colour", AT(root_colour), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.17, 0.29, 0.1}},
      "sRGB", NULL},
-    {"tip-colour", AT(tip_colour), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.47, 0.62, 0.2}},
+    {"tip-colour", AT(tip_colour), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.49, 0.6, 0.24}},
      "sRGB", NULL},
     {"bloom-colour", AT(bloom_colour), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.96, 0.95, 0.9}},
      "sRGB, of a flower's petals or a reed's head", NULL},
@@ -79,7 +79,7 @@ const entity_class species_class = {
     .plural = "species",
     .size = sizeof(species),
     .fields = species_fields,
-    .most = 255,
+    .most = SPECIES_PER_LEVEL,
     .most_id = UINT32_MAX,
     .check = check_species,
 };
@@ -101,11 +101,9 @@ static sward_status check_preset(const entity *entity, const level *level, sward
         return failure(error, SWARD_TOO_LARGE, "preset \"%s\" has %zu species; a surface can grow at most %d",
                        entity->name, count, SPECIES_PER_SURFACE);
     for (size_t i = 0; i < count; i++) {
-        if (!(shares[i].weight > 0 && shares[i].weight <= PRESET_MAX_WEIGHT) ||
-            (i > 0 && shares[i].species <= shares[i - 1].species))
+        if (shares[i].weight == 0 || (i > 0 && shares[i].species <= shares[i - 1].species))
             return failure(error, SWARD_INVALID,
-                           "preset \"%s\" needs each species once, with a weight above 0 and up to %g",
-                           entity->name, PRESET_MAX_WEIGHT);
+                           "preset \"%s\" needs each species once, with a weight above 0", entity->name);
         if (!level_species(level, shares[i].species))
             return failure(error, SWARD_CONFLICT,
                            "preset \"%s\" needs species %u; take the species out of the preset first, with a "

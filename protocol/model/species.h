@@ -6,6 +6,7 @@
 
 /* The most that may grow on one surface, and so in one preset or chunk. */
 #define SPECIES_PER_SURFACE 16
+#define SPECIES_PER_LEVEL 255
 
 typedef enum plant_form {
     FORM_BLADE,
@@ -38,7 +39,7 @@ typedef struct species {
 
 typedef struct preset_share {
     uint32_t species;
-    float weight;
+    uint32_t weight; /* in PRESET_WEIGHT_STEPS; never 0 */
 } preset_share;
 
 /* Its id is its byte in preset maps. */
@@ -50,7 +51,8 @@ enum preset_attachment {
     PRESET_SHARES /* preset_shares, by rising species id */
 };
 
-#define PRESET_MAX_WEIGHT 1e6
+#define PRESET_WEIGHT_STEPS 10000
+#define PRESET_MAX_WEIGHT 1e5
 
 extern const entity_class species_class, preset_class;
 

@@ -152,17 +152,21 @@ static const struct {
     [SAMPLE_F32] = {0, 1},
 };
 
+double terrain_exact_height(const surface *terrain, double sample)
+{
+    const double *range_m = terrain->height_range_m;
+    if (is_none(range_m[0]))
+        return sample;
+    const sample_type type = terrain->channels[SWARD_CHANNEL_TERRAIN].shape.type;
+    return range_m[0] + (range_m[1] - range_m[0]) * (sample - sample_spans[type].low) /
+                            (sample_spans[type].high - sample_spans[type].low);
+}
+
 height_scale terrain_height_scale(const surface *terrain)
 {
-    height_scale scale = {0, 1, is_none(terrain->nodata) ? (float)UNBOUNDED : (float)terrain->nodata};
-    if (!is_none(terrain->height_range_m[0])) {
-        const sample_type type = terrain->channels[SWARD_CHANNEL_TERRAIN].shape.type;
-        const double per_step = (terrain->height_range_m[1] - terrain->height_range_m[0]) /
-                                (sample_spans[type].high - sample_spans[type].low);
-        scale.per_step = (float)per_step;
-        scale.offset = (float)(terrain->height_range_m[0] - sample_spans[type].low * per_step);
-    }
-    return scale;
+    const double offset = terrain_exact_height(terrain, 0);
+    return (height_scale){(float)offset, (float)(terrain_exact_height(terrain, 1) - offset),
+                          is_none(terrain->nodata) ? (float)UNBOUNDED : (float)terrain->nodata};
 }
 
 bounds terrain_bounds(const surface *terrain)

@@ -52,6 +52,9 @@ typedef struct height_scale {
 
 height_scale terrain_height_scale(const surface *terrain);
 
+/* The same without rounding to floats, for reports. */
+double terrain_exact_height(const surface *terrain, double sample);
+
 /* What terrain_height gives for a hole, and the most that it gives otherwise. */
 #define TERRAIN_HOLE 1e9F
 #define TERRAIN_MAX_HEIGHT_M 1e6F

@@ -151,10 +151,8 @@ static sward_status check_outline(const volume *volume, sward_error *error)
     return SWARD_OK;
 }
 
-static sward_status check_volume(const entity *entity, const struct level *level, sward_error *error)
+static sward_status check_shape(const volume *volume, sward_error *error)
 {
-    (void)level;
-    const volume *volume = (const struct volume *)entity;
     if (!volume_places(volume) && !volume_renders(volume))
         return failure(
             error, SWARD_INVALID,
@@ -167,6 +165,15 @@ static sward_status check_volume(const entity *entity, const struct level *level
         return failure(error, SWARD_INVALID, "a %s has no points; only a path or a polygon has",
                        shape_names[volume->shape]);
     return SWARD_OK;
+}
+
+static sward_status check_volume(const entity *entity, const struct level *level, sward_error *error)
+{
+    (void)level;
+    sward_error cause;
+    if (check_shape((const volume *)entity, &cause) == SWARD_OK)
+        return SWARD_OK;
+    return failure(error, cause.status, "%s%s%s", entity->name, *entity->name ? ": " : "", cause.message);
 }
 
 const entity_class volume_class = {

@@ -202,6 +202,13 @@ bool patch_is_whole(span patch)
     return patch.size > 0 && patch.data[0] == PATCH_WHOLE;
 }
 
+hash128 patch_result_hash(span patch)
+{
+    reader in = reader_of(patch);
+    take_u8(&in);
+    return take_hash(&in);
+}
+
 #define patch_malformed(error) failure((error), SWARD_MALFORMED, "a patch is cut short or out of range")
 #define patch_misfit(error) failure((error), SWARD_CORRUPT, "a patch does not fit the chunk that it is for")
 

@@ -20,6 +20,9 @@ void put_patch(buffer *out, patcher *patcher, const chunk *before, const chunk *
 /* Whether a patch replaces its chunk, whatever that holds. */
 bool patch_is_whole(span patch);
 
+/* The hash of the chunk that a patch makes. */
+hash128 patch_result_hash(span patch);
+
 /* Makes `*after`, to be freed with free(). `before` may be NULL, for no blades. SWARD_CORRUPT means that the
  * patch was made for other blades: ask for the whole chunk. */
 sward_status patch_apply(patcher *patcher, span patch, const chunk *before, chunk **after,

@@ -1,0 +1,27 @@
+/* JSON, as people type it and as version control wants it. */
+#ifndef SWARD_DOCUMENT_JSON_H
+#define SWARD_DOCUMENT_JSON_H
+
+#include "base/bytes.h"
+#include "base/error.h"
+
+#include <jansson.h>
+
+/* Jansson's json_dumps, but with each number in the fewest digits that read back the same: 0.1, not
+ * 0.10000000000000001. NULL if memory ran out; free it with free(). */
+char *json_text(const json_t *value, size_t flags);
+
+/* Parses an object or array, with or without a byte order mark. `what` names it in the error. */
+sward_status json_parse(span text, const char *what, json_t **value, sward_error *error);
+
+/* A whole number comes out as an integer, and NaN as null. */
+json_t *json_from_number(double number);
+
+/* Reads a number, an array of them, or a text such as "64,64". */
+sward_status json_to_numbers(const json_t *value, const char *what, size_t count, double *numbers,
+                             sward_error *error);
+
+/* Refuses a key that is not in the NULL-terminated list, and suggests the nearest. */
+sward_status json_check_keys(json_t *object, const char *const *known, const char *what, sward_error *error);
+
+#endif

@@ -1,0 +1,474 @@
+#include "bakery/feed.h"
+
+#include "edit/changes.h"
+
+#include <stdlib.h>
+
+/* A chunk under a moving brush is placed at most this often. Edits in between are merged. */
+#define CADENCE_MS 8
+
+/* How many patches of each kind may be in the making or waiting for one subscriber. */
+#define ALLOWANCE 16
+
+enum {
+    LANE_HELD,
+    LANE_NEW
+};
+
+typedef struct lane lane;
+
+struct feed {
+    size_t references;
+    bakery *bakery;
+    live_level *live;
+    level_observer observer;
+    table slots;
+    list due;     /* slots that have waiters and no order */
+    list stalled; /* the same, for want of tiles */
+    alarm_call alarm;
+};
+
+/* A chunk that somebody is interested in. */
+typedef struct slot {
+    table_entry entry;
+    list link;
+    feed *feed;
+    chunk_id id;
+    list interests;
+    list waiters;       /* oldest first */
+    hash128 key;        /* of its inputs now; zero if an edit may have changed them */
+    patch_order *order; /* at most one at a time */
+    uint64_t next_order_ms;
+} slot;
+
+/* One subscriber's copy of one chunk. */
+typedef struct interest {
+    list in_subscriber, in_slot;
+    list queue; /* in its lane's lacking or ready, or its slot's waiters; in none while current */
+    subscriber *subscriber;
+    slot *slot;
+    lane *asked_in; /* while waiting or ready */
+    cached *patch;  /* while ready */
+    hash128 key;    /* of the version that it holds, or will once the patch is taken; zero for none */
+    hash128 blades; /* the hash of what it has been sent */
+} interest;
+
+typedef struct slot_order {
+    patch_order order;
+    slot *slot;
+} slot_order;
+
+static slot *find_slot(const feed *feed, chunk_id id)
+{
+    table_entry *entry = table_find(&feed->slots, chunk_id_key(id));
+    return entry ? CONTAINER_OF(entry, slot, entry) : NULL;
+}
+
+static void free_slot_if_idle(slot *slot)
+{
+    if (slot->order || !list_is_empty(&slot->interests))
+        return;
+    list_remove(&slot->link);
+    table_remove(&slot->feed->slots, &slot->entry);
+    free(slot);
+}
+
+static void schedule(slot *slot)
+{
+    if (slot->order || list_is_empty(&slot->waiters))
+        return;
+    if (!list_is_linked(&slot->link))
+        list_append(&slot->feed->due, &slot->link);
+    alarm_set(&slot->feed->alarm, 0);
+}
+
+/* --- The states of an interest --- */
+
+static void ask_for_more(subscriber *subscriber)
+{
+    for (lane *lane = subscriber->lanes; lane < subscriber->lanes + COUNT_OF(subscriber->lanes); lane++) {
+        while (lane->asked < ALLOWANCE && !list_is_empty(&lane->lacking)) {
+            interest *next = CONTAINER_OF(lane->lacking.next, interest, queue);
+            next->asked_in = lane;
+            lane->asked++;
+            list_append(&next->slot->waiters, &next->queue);
+            schedule(next->slot);
+        }
+    }
+}
+
+static void make_current(interest *interest)
+{
+    if (interest->asked_in)
+        interest->asked_in->asked--;
+    interest->asked_in = NULL;
+    cached_release(interest->patch);
+    interest->patch = NULL;
+    list_remove(&interest->queue);
+}
+
+static void make_lacking(interest *interest)
+{
+    make_current(interest);
+    list_append(&interest->subscriber->lanes[hash_is_zero(interest->key) ? LANE_NEW : LANE_HELD].lacking,
+                &interest->queue);
+}
+
+/* It now holds the version `interest->key`, which the level may have left behind. */
+static void settle(interest *interest)
+{
+    if (hash_equal(interest->key, interest->slot->key))
+        make_current(interest);
+    else
+        make_lacking(interest);
+    ask_for_more(interest->subscriber);
+}
+
+/* A NULL `patch` means that the interest holds that version already. */
+static void deliver(interest *interest, hash128 key, cached *patch)
+{
+    subscriber *subscriber = interest->subscriber;
+    const span bytes = patch ? (span){patch->data, patch->size} : (span){0};
+    interest->key = key;
+    if (patch && !hash_equal(patch_result_hash(bytes), interest->blades)) {
+        interest->patch = cached_retain(patch);
+        list_append(&interest->asked_in->ready, &interest->queue);
+    } else {
+        settle(interest);
+    }
+    if (subscriber_has_patch(subscriber) || subscriber_is_current(subscriber))
+        subscriber->wake(subscriber, NULL);
+}
+
+/* --- Serving slots --- */
+
+static void fail_waiters(slot *slot, const sward_error *error)
+{
+    list_for_each (link, &slot->waiters) {
+        subscriber *subscriber = CONTAINER_OF(link, interest, queue)->subscriber;
+        subscriber->wake(subscriber, error);
+    }
+}
+
+static void fail_waiters_for_memory(slot *slot)
+{
+    sward_error error;
+    error_set(&error, SWARD_NO_MEMORY, "the daemon ran out of memory for blades");
+    fail_waiters(slot, &error);
+}
+
+static void on_delivered(patch_order *order, cached *patch)
+{
+    slot *slot = CONTAINER_OF(order, slot_order, order)->slot;
+    feed *feed = slot->feed;
+    list served;
+    list_init(&served);
+    list_for_each (link, &slot->waiters)
+        if (patch && hash_equal(CONTAINER_OF(link, interest, queue)->key, order->from_key))
+            list_append(&served, link);
+    while (!list_is_empty(&served))
+        deliver(CONTAINER_OF(list_pop(&served), interest, queue), order->to_key, patch);
+
+    free(CONTAINER_OF(order, slot_order, order));
+    slot->order = NULL;
+    if (patch)
+        schedule(slot);
+    else
+        fail_waiters_for_memory(slot);
+    free_slot_if_idle(slot);
+    feed_release(feed);
+}
+
+/* Takes over the reference to `inputs`. */
+static void place_order(slot *slot, hash128 from_key, cached *inputs)
+{
+    feed *feed = slot->feed;
+    slot_order *made = malloc(sizeof *made);
+    if (!made) {
+        cached_release(inputs);
+        fail_waiters_for_memory(slot);
+        return;
+    }
+    *made = (slot_order){.order.delivered = on_delivered, .slot = slot};
+    slot->order = &made->order;
+    if (!hash_is_zero(from_key))
+        slot->next_order_ms = alarm_clock_now_ms(feed->alarm.clock) + CADENCE_MS;
+    bakery_order_patch(feed_retain(feed)->bakery, slot->order, from_key, inputs);
+}
+
+/* Gives the waiters what needs no work, and orders a patch for the first of the rest. */
+static void serve(slot *slot)
+{
+    feed *feed = slot->feed;
+    const surface *surface = level_surface(feed->live->current, slot->id.surface);
+    if (!surface || list_is_empty(&slot->waiters))
+        return;
+    cached *inputs;
+    sward_error error;
+    const sward_status status =
+        bakery_gather(feed->bakery, feed->live->current, surface, slot->id.number, &inputs, &error);
+    if (status == SWARD_NOT_READY) {
+        list_append(&feed->stalled, &slot->link);
+        live_level_fetch_tiles(feed->live);
+        return;
+    }
+    if (status != SWARD_OK) {
+        fail_waiters(slot, &error);
+        return;
+    }
+
+    slot->key = inputs->entry.key;
+    list_for_each (link, &slot->waiters) {
+        interest *waiter = CONTAINER_OF(link, interest, queue);
+        cached *patch = hash_equal(waiter->key, slot->key)
+                            ? NULL
+                            : bakery_find_patch(feed->bakery, waiter->key, slot->key);
+        if (patch || hash_equal(waiter->key, slot->key))
+            deliver(waiter, slot->key, patch);
+        cached_release(patch);
+    }
+    if (list_is_empty(&slot->waiters))
+        cached_release(inputs);
+    else
+        place_order(slot, CONTAINER_OF(slot->waiters.next, interest, queue)->key, inputs);
+}
+
+static void on_alarm(alarm_call *alarm)
+{
+    feed *feed = CONTAINER_OF(alarm, struct feed, alarm);
+    const uint64_t now_ms = alarm_clock_now_ms(alarm->clock);
+    list due;
+    list_init(&due);
+    list_append_all(&due, &feed->due);
+    while (!list_is_empty(&due)) {
+        slot *next = CONTAINER_OF(list_pop(&due), slot, link);
+        if (next->next_order_ms > now_ms) {
+            list_append(&feed->due, &next->link);
+            alarm_set(alarm, next->next_order_ms - now_ms);
+        } else if (!next->order) {
+            serve(next);
+        }
+    }
+}
+
+/* --- Following the level --- */
+
+static void dirty_slot(slot *slot)
+{
+    /* While the key is unknown, no interest is current. */
+    if (hash_is_zero(slot->key))
+        return;
+    slot->key = (hash128){0};
+    list_for_each (link, &slot->interests) {
+        interest *each = CONTAINER_OF(link, interest, in_slot);
+        if (!list_is_linked(&each->queue))
+            settle(each);
+    }
+}
+
+static void dirty_chunks(void *context, const surface *surface, chunk_rect chunks)
+{
+    feed *feed = context;
+    const chunk_rect all = terrain_chunks(surface);
+    if (rect_area(chunks) <= feed->slots.count) {
+        for (int32_t z = chunks.z0; z < chunks.z1; z++) {
+            for (int32_t x = chunks.x0; x < chunks.x1; x++) {
+                slot *found =
+                    find_slot(feed, (chunk_id){surface->entity.id, (uint32_t)rect_index(all, x, z)});
+                if (found)
+                    dirty_slot(found);
+            }
+        }
+        return;
+    }
+    for (table_entry *entry = table_next(&feed->slots, NULL); entry;
+         entry = table_next(&feed->slots, entry)) {
+        slot *each = CONTAINER_OF(entry, slot, entry);
+        const int32_t number = (int32_t)each->id.number;
+        if (each->id.surface == surface->entity.id && rect_holds(chunks, number % all.x1, number / all.x1))
+            dirty_slot(each);
+    }
+}
+
+static void on_changed(level_observer *observer, const level *before, const level *after)
+{
+    feed *feed = CONTAINER_OF(observer, struct feed, observer);
+    if (feed->slots.count > 0)
+        changed_chunks(before, after, dirty_chunks, feed);
+}
+
+static void on_tiles_arrived(level_observer *observer, const sward_error *error)
+{
+    feed *feed = CONTAINER_OF(observer, struct feed, observer);
+    while (!list_is_empty(&feed->stalled)) {
+        slot *next = CONTAINER_OF(list_pop(&feed->stalled), slot, link);
+        if (error)
+            fail_waiters(next, error);
+        else
+            schedule(next);
+    }
+}
+
+feed *feed_new(bakery *bakery, live_level *live)
+{
+    feed *made = malloc(sizeof *made);
+    if (!made)
+        return NULL;
+    *made = (feed){.references = 1,
+                   .bakery = bakery,
+                   .live = live_level_retain(live),
+                   .observer = {.changed = on_changed, .tiles_arrived = on_tiles_arrived}};
+    list_init(&made->due);
+    list_init(&made->stalled);
+    alarm_init(&made->alarm, live->services->clock, on_alarm);
+    live_level_observe(live, &made->observer);
+    return made;
+}
+
+feed *feed_retain(feed *feed)
+{
+    feed->references++;
+    return feed;
+}
+
+void feed_release(feed *feed)
+{
+    if (!feed || --feed->references > 0)
+        return;
+    alarm_cancel(&feed->alarm);
+    list_remove(&feed->observer.link);
+    table_free(&feed->slots);
+    live_level_release(feed->live);
+    free(feed);
+}
+
+/* --- Subscribers --- */
+
+void subscriber_join(subscriber *subscriber, feed *feed)
+{
+    subscriber->feed = feed_retain(feed);
+    list_init(&subscriber->interests);
+    for (size_t i = 0; i < COUNT_OF(subscriber->lanes); i++) {
+        list_init(&subscriber->lanes[i].lacking);
+        list_init(&subscriber->lanes[i].ready);
+        subscriber->lanes[i].asked = 0;
+    }
+}
+
+static void free_interests(list *interests, buffer *dropped)
+{
+    while (!list_is_empty(interests)) {
+        interest *gone = CONTAINER_OF(list_pop(interests), interest, in_subscriber);
+        if (dropped && !hash_is_zero(gone->blades))
+            put_bytes(dropped, &gone->slot->id, sizeof(chunk_id));
+        make_current(gone);
+        list_remove(&gone->in_slot);
+        free_slot_if_idle(gone->slot);
+        free(gone);
+    }
+}
+
+void subscriber_leave(subscriber *subscriber)
+{
+    free_interests(&subscriber->interests, NULL);
+    feed_release(subscriber->feed);
+    subscriber->feed = NULL;
+}
+
+static interest *find_interest(const subscriber *subscriber, const slot *slot)
+{
+    if (slot)
+        list_for_each (link, &slot->interests)
+            if (CONTAINER_OF(link, interest, in_slot)->subscriber == subscriber)
+                return CONTAINER_OF(link, interest, in_slot);
+    return NULL;
+}
+
+static slot *add_slot(feed *feed, chunk_id id)
+{
+    slot *made = malloc(sizeof *made);
+    if (!made)
+        return NULL;
+    *made = (slot){.entry.key = chunk_id_key(id), .feed = feed, .id = id};
+    list_init(&made->link);
+    list_init(&made->interests);
+    list_init(&made->waiters);
+    table_add(&feed->slots, &made->entry);
+    return made;
+}
+
+static bool add_interest(subscriber *subscriber, chunk_id id)
+{
+    slot *slot = find_slot(subscriber->feed, id);
+    interest *wanted = find_interest(subscriber, slot);
+    if (!wanted) {
+        wanted = malloc(sizeof *wanted);
+        slot = slot || !wanted ? slot : add_slot(subscriber->feed, id);
+        if (!wanted || !slot) {
+            free(wanted);
+            return false;
+        }
+        *wanted = (interest){.subscriber = subscriber, .slot = slot};
+        list_init(&wanted->in_subscriber);
+        list_init(&wanted->in_slot);
+        list_init(&wanted->queue);
+        list_append(&slot->interests, &wanted->in_slot);
+    }
+    list_append(&subscriber->interests, &wanted->in_subscriber);
+
+    /* Those not yet asked for take their place in the new order. */
+    if (!wanted->asked_in && (hash_is_zero(wanted->key) || list_is_linked(&wanted->queue)))
+        make_lacking(wanted);
+    return true;
+}
+
+sward_status subscriber_set_chunks(subscriber *subscriber, const chunk_id *chunks, size_t count,
+                                   buffer *dropped, sward_error *error)
+{
+    list unwanted;
+    list_init(&unwanted);
+    list_append_all(&unwanted, &subscriber->interests);
+    bool whole = true;
+    for (size_t i = 0; i < count && whole; i++)
+        whole = add_interest(subscriber, chunks[i]);
+    free_interests(&unwanted, dropped);
+    ask_for_more(subscriber);
+    return whole && !dropped->failed ? SWARD_OK : out_of_memory(error);
+}
+
+void subscriber_resend(subscriber *subscriber, chunk_id id)
+{
+    interest *wrong = find_interest(subscriber, find_slot(subscriber->feed, id));
+    if (!wrong)
+        return;
+    wrong->key = (hash128){0};
+    wrong->blades = (hash128){1, 0}; /* not the hash of any chunk, even an empty one */
+    make_lacking(wrong);
+    ask_for_more(subscriber);
+}
+
+cached *subscriber_take_patch(subscriber *subscriber, chunk_id *id)
+{
+    for (size_t i = 0; i < COUNT_OF(subscriber->lanes); i++) {
+        if (list_is_empty(&subscriber->lanes[i].ready))
+            continue;
+        interest *next = CONTAINER_OF(subscriber->lanes[i].ready.next, interest, queue);
+        cached *patch = cached_retain(next->patch);
+        *id = next->slot->id;
+        next->blades = patch_result_hash((span){patch->data, patch->size});
+        settle(next);
+        return patch;
+    }
+    return NULL;
+}
+
+bool subscriber_has_patch(const subscriber *subscriber)
+{
+    return !list_is_empty(&subscriber->lanes[LANE_HELD].ready) ||
+           !list_is_empty(&subscriber->lanes[LANE_NEW].ready);
+}
+
+bool subscriber_is_current(const subscriber *subscriber)
+{
+    return subscriber->lanes[LANE_HELD].asked + subscriber->lanes[LANE_NEW].asked == 0;
+}

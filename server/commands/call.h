@@ -1,0 +1,120 @@
+/* What the commands are made of. Private to commands/. */
+#ifndef SWARD_COMMANDS_CALL_H
+#define SWARD_COMMANDS_CALL_H
+
+#include "bakery/survey.h"
+#include "commands/commands.h"
+#include "document/entity_json.h"
+#include "imports/transfer.h"
+
+#define CALL_MAX_FILES 6
+
+/* A step of a command. If it returns SWARD_OK, it has ended the call or arranged for a later step to. If it
+ * fails, the call is ended for it. */
+typedef sward_status call_step(call *call, sward_error *error);
+
+/* Writes a command's edit against the level that it will apply to. */
+typedef sward_status call_composer(call *call, const level *level, buffer *edit, sward_error *error);
+
+struct call {
+    list link;
+    swardd *swardd;
+    command_answered *answered; /* NULL once abandoned */
+    void *context;
+    call **pending;
+
+    char level_name[NAME_SIZE];
+    live_level *live; /* NULL if the command needs none */
+    json_t *arguments, *reply;
+    provenance provenance;
+
+    /* What the command is about. Once its edit is applied, the reply describes this if it exists. */
+    entity_kind kind;
+    uint32_t subject;
+
+    editor editor;
+    call_composer *compose;
+
+    /* For imports. */
+    spool_file *files[CALL_MAX_FILES];
+    size_t file_count;
+    transfer transfer;
+    call_step *next;
+    json_t *report;
+    layer layers[SWARD_CHANNEL_COUNT];
+    buffer attachments[ENTITY_ATTACHMENTS];
+    hash128 revision;
+    level *imported;
+
+    survey survey;
+    bool surveying;
+};
+
+/* Answers with `call->reply`, or `error`, and frees the call. */
+void call_end(call *call, const sward_error *error);
+
+/* Runs a step, unless there is an `error` to end the call with. */
+void call_continue(call *call, call_step *step, const sward_error *error);
+
+/* Submits an edit, and ends the call when that is durable or refused. */
+sward_status call_edit(call *call, call_composer *compose);
+
+/* Adds a level that goes away again unless an edit of the call is applied to it. */
+sward_status call_add_level(call *call, sward_error *error);
+
+/* Takes over `value`, which is NULL if memory ran out. */
+sward_status call_reply(call *call, const char *key, json_t *value, sward_error *error);
+
+/* Appends a sentence to a list in the reply, such as "warnings". */
+void call_remark(call *call, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* --- Arguments; null counts as absent --- */
+
+json_t *call_argument(const call *call, const char *name);
+sward_status call_text(const call *call, const char *name, const char **text, sward_error *error);
+sward_status call_switch(const call *call, const char *name, bool *on, sward_error *error);
+
+/* Finds the entity that an argument names, and makes it the subject. */
+sward_status call_find(call *call, const level *level, entity_kind kind, const char *name,
+                       const entity **found, sward_error *error);
+sward_status call_find_surface(call *call, const level *level, const surface **found, sward_error *error);
+
+/* Appends the argument "settings", if there is one, for the subject. */
+sward_status call_put_settings(const call *call, const level *level, buffer *edit, sward_error *error);
+
+/* The id for a new surface, species, volume or map. `taken` is how many the edit has used already. */
+sward_status next_id(const level *level, uint32_t taken, uint32_t *id, sward_error *error);
+
+/* --- Imports: call_import.c --- */
+
+/* Claims the upload that a {"upload", "name"} object names. */
+sward_status call_claim(call *call, const json_t *upload, spool_file **file, sward_error *error);
+
+/* A spooled file that lasts as long as the call. */
+sward_status call_scratch_file(call *call, spool_file **file, sward_error *error);
+
+/* A request of `kind` for the importer, with the uploads that an argument lists. */
+sward_status call_request(call *call, const char *kind, const char *argument, json_t **request,
+                          sward_error *error);
+
+/* Copies an argument into a request if it is given: as it is, or as `count` numbers if that is not 0. */
+sward_status call_forward(const call *call, const char *name, size_t count, json_t *request,
+                          sward_error *error);
+
+/* Runs the importer and stores what it made. `next` then finds `call->report`, and `call->layers` or the
+ * bytes in `call->transfer.result`. */
+sward_status call_import(call *call, json_t *request, call_step *next, sward_error *error);
+
+/* --- The commands, by file --- */
+
+call_step level_list, level_create, level_show, level_delete, level_set, level_import;
+call_step terrain_add, terrain_heights, terrain_remove;
+call_step map_import, map_resize, map_copy, map_remove;
+call_step entity_list, entity_add, entity_set, entity_remove, volume_copy, volume_import;
+call_step bake_start, bake_progress;
+
+/* overview.c: all that is said of an entity. NULL if memory ran out. */
+json_t *entity_overview(const level *level, const entity *entity);
+json_t *entity_overviews(const level *level, entity_kind kind);
+
+#endif

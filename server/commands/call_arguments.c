@@ -1,0 +1,64 @@
+/* Reading a call's arguments. */
+#include "commands/call.h"
+
+#include <stdio.h>
+
+json_t *call_argument(const call *call, const char *name)
+{
+    json_t *value = json_object_get(call->arguments, name);
+    return json_is_null(value) ? NULL : value;
+}
+
+sward_status call_text(const call *call, const char *name, const char **text, sward_error *error)
+{
+    *text = json_string_value(call_argument(call, name));
+    return *text ? SWARD_OK : failure(error, SWARD_INVALID, "the command needs \"%s\", as text", name);
+}
+
+sward_status call_switch(const call *call, const char *name, bool *on, sward_error *error)
+{
+    const json_t *value = call_argument(call, name);
+    *on = json_is_true(value);
+    return !value || json_is_boolean(value)
+               ? SWARD_OK
+               : failure(error, SWARD_INVALID, "\"%s\" must be true or false", name);
+}
+
+sward_status call_find(call *call, const level *level, entity_kind kind, const char *name,
+                       const entity **found, sward_error *error)
+{
+    char id[24];
+    const char *text = id;
+    if (json_is_integer(call_argument(call, name)))
+        snprintf(id, sizeof id, "%" JSON_INTEGER_FORMAT, json_integer_value(call_argument(call, name)));
+    else
+        TRY(call_text(call, name, &text, error));
+    TRY(level_find(level, kind, text, found, error));
+    call->kind = kind;
+    call->subject = (*found)->id;
+    return SWARD_OK;
+}
+
+sward_status call_find_surface(call *call, const level *level, const surface **found, sward_error *error)
+{
+    const entity *named;
+    TRY(call_find(call, level, ENTITY_SURFACE, "surface", &named, error));
+    *found = (const surface *)named;
+    return SWARD_OK;
+}
+
+sward_status call_put_settings(const call *call, const level *level, buffer *edit, sward_error *error)
+{
+    json_t *settings = call_argument(call, "settings");
+    if (json_object_get(settings, "id") || json_object_get(settings, "name"))
+        return failure(error, SWARD_INVALID, "an id or a name cannot be set");
+    return settings ? edit_put_json(edit, level, call->kind, call->subject, settings, JSON_FOR_USERS, error)
+                    : SWARD_OK;
+}
+
+sward_status next_id(const level *level, uint32_t taken, uint32_t *id, sward_error *error)
+{
+    const int64_t next = level_world(level)->last_id + taken + 1;
+    *id = (uint32_t)next;
+    return next <= UINT32_MAX ? SWARD_OK : failure(error, SWARD_TOO_LARGE, "the level has used up its ids");
+}

@@ -1,0 +1,144 @@
+/* The way from an upload, through the importer, to layers whose tiles are in storage. */
+#include "commands/call.h"
+
+sward_status call_claim(call *call, const json_t *upload, spool_file **file, sward_error *error)
+{
+    const char *id = json_string_value(json_object_get(upload, "upload"));
+    if (!id || call->file_count == CALL_MAX_FILES)
+        return failure(error, SWARD_INVALID,
+                       "a file is given as {\"upload\": ID, \"name\": NAME}, and at most four at once");
+    TRY(spool_claim(&call->swardd->spool, id, file, error));
+    call->files[call->file_count++] = *file;
+    return SWARD_OK;
+}
+
+sward_status call_scratch_file(call *call, spool_file **file, sward_error *error)
+{
+    if (call->file_count == CALL_MAX_FILES)
+        return failure(error, SWARD_TOO_LARGE, "at most four files can be imported at once");
+    TRY(spool_reserve(&call->swardd->spool, 0, file, error));
+    call->files[call->file_count++] = *file;
+    return SWARD_OK;
+}
+
+/* The request is kept as the call's report until the real one comes, so that every way out frees it. */
+sward_status call_request(call *call, const char *kind, const char *argument, json_t **request,
+                          sward_error *error)
+{
+    json_decref(call->report);
+    *request = call->report = json_pack("{ss s[]}", "kind", kind, "files");
+    if (!*request)
+        return out_of_memory(error);
+    const json_t *uploads = argument ? call_argument(call, argument) : NULL;
+    if (argument && json_array_size(uploads) == 0)
+        return failure(error, SWARD_INVALID, "the command needs \"%s\", as a list of uploads", argument);
+    for (size_t i = 0; i < json_array_size(uploads); i++) {
+        spool_file *file;
+        TRY(call_claim(call, json_array_get(uploads, i), &file, error));
+        const char *name = json_string_value(json_object_get(json_array_get(uploads, i), "name"));
+        if (json_array_append_new(
+                json_object_get(*request, "files"),
+                json_pack("{ss ss}", "path", file->path, "name", name ? name : "the upload")))
+            return out_of_memory(error);
+    }
+    return SWARD_OK;
+}
+
+sward_status call_forward(const call *call, const char *name, size_t count, json_t *request,
+                          sward_error *error)
+{
+    json_t *value = call_argument(call, name);
+    double numbers[2];
+    if (!value)
+        return SWARD_OK;
+    if (count > 0)
+        TRY(json_to_numbers(value, name, count, numbers, error));
+    json_t *copy = count == 0 ? json_incref(value)
+                   : count == 1
+                       ? json_from_number(numbers[0])
+                       : json_pack("[oo]", json_from_number(numbers[0]), json_from_number(numbers[1]));
+    return json_object_set_new(request, name, copy) == 0 ? SWARD_OK : out_of_memory(error);
+}
+
+#define importer_misbehaved(error) \
+    failure((error), SWARD_MALFORMED, "the importer's report does not match its tiles")
+
+static sward_status shape_layers(call *call, sward_error *error)
+{
+    size_t index;
+    json_t *described;
+    json_array_foreach (json_object_get(call->report, "layers"), index, described) {
+        int channel, width, height, fill;
+        const char *type_name;
+        unsigned type;
+        if (json_unpack(described, "{si si si ss si}", "channel", &channel, "width", &width, "height",
+                        &height, "type", &type_name, "fill", &fill) ||
+            channel < 0 || channel >= SWARD_CHANNEL_COUNT || min_i32(width, height) < 1 ||
+            max_i32(width, height) > LAYER_MAX_SIDE ||
+            choice_find(sample_type_names, type_name, "", &type, NULL) != SWARD_OK)
+            return importer_misbehaved(error);
+        layer_reset(&call->layers[channel], (layer_shape){width, height, (sample_type)type, (uint8_t)fill});
+    }
+    return SWARD_OK;
+}
+
+static sward_status build_layers(call *call, sward_error *error)
+{
+    TRY(shape_layers(call, error));
+    size_t count;
+    const tile_entry *entries = transfer_tiles(&call->transfer, &count);
+    for (const tile_entry *entry = entries; entry < entries + count; entry++) {
+        layer *layer = entry->channel < SWARD_CHANNEL_COUNT ? &call->layers[entry->channel] : NULL;
+        if (!layer || entry->size != layer_tile_size(layer) ||
+            !rect_holds(tiles_under(layer_texels(layer)), entry->x, entry->z))
+            return importer_misbehaved(error);
+        tile *named = tile_from_hash(&call->live->pool, entry->hash, entry->size);
+        const sward_status status =
+            named ? layer_set_tile(layer, entry->x, entry->z, named, error) : out_of_memory(error);
+        tile_release(named);
+        TRY(status);
+    }
+    return call->next(call, error);
+}
+
+static void on_transferred(transfer *transfer, const sward_error *error)
+{
+    call *call = CONTAINER_OF(transfer, struct call, transfer);
+    call_continue(call, json_object_get(call->report, "layers") ? build_layers : call->next, error);
+}
+
+static sward_status store_result(call *call, sward_error *error)
+{
+    static const char *const remarks[] = {"warnings", "guesses"};
+    for (size_t i = 0; i < COUNT_OF(remarks); i++) {
+        if (!json_object_get(call->reply, remarks[i]))
+            TRY(call_reply(call, remarks[i], json_array(), error));
+        json_array_extend(json_object_get(call->reply, remarks[i]),
+                          json_object_get(call->report, remarks[i]));
+    }
+    const char *path = call->files[call->file_count - 1]->path;
+    call->transfer.finished = on_transferred;
+    if (json_object_get(call->report, "layers"))
+        transfer_tiles_in(&call->transfer, call->live, path);
+    else
+        transfer_bytes_in(&call->transfer, call->live, path, ATTACHMENT_MAX_BYTES);
+    return SWARD_OK;
+}
+
+static void on_child_finished(void *context, json_t *report, const sward_error *error)
+{
+    call *call = context;
+    json_decref(call->report);
+    call->report = json_incref(report);
+    call_continue(call, store_result, error);
+}
+
+sward_status call_import(call *call, json_t *request, call_step *next, sward_error *error)
+{
+    spool_file *pack;
+    TRY(call_scratch_file(call, &pack, error));
+    if (json_object_set_new(request, "pack", json_string(pack->path)) != 0)
+        return failure(error, SWARD_IO, "the name of the daemon's data folder must be UTF-8");
+    call->next = next;
+    return child_start(&call->swardd->importers, request, on_child_finished, call, error);
+}

@@ -1,0 +1,210 @@
+/* The table of commands, and a call's life. */
+#include "commands/call.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct command {
+    const char *name;
+    call_step *start;
+    bool needs_level;
+    entity_kind kind;
+    const char *const *arguments;
+} command;
+
+/* Every command takes "as", the artist's name, and "ticket", by which to ask for its progress. */
+#define TAKES(...) ((const char *const[]){"as", "ticket", __VA_ARGS__, NULL})
+#define TAKES_NOTHING ((const char *const[]){"as", "ticket", NULL})
+#define HEIGHTS "surface", "settings", "files", "raw-size", "raw-type", "byte-order", "nodata", "flip-rows"
+
+/* clang-format off */
+static const command commands[] = {
+    {"level.list",      level_list,      false, ENTITY_WORLD,   TAKES_NOTHING},
+    {"level.create",    level_create,    false, ENTITY_WORLD,   TAKES("settings")},
+    {"level.import",    level_import,    false, ENTITY_WORLD,   TAKES("tiles", "description", "replace")},
+    {"level.show",      level_show,      true,  ENTITY_WORLD,   TAKES_NOTHING},
+    {"level.delete",    level_delete,    true,  ENTITY_WORLD,   TAKES_NOTHING},
+    {"set",             level_set,       true,  ENTITY_WORLD,   TAKES("surface", "settings")},
+    {"terrain.add",     terrain_add,     true,  ENTITY_SURFACE, TAKES(HEIGHTS)},
+    {"terrain.heights", terrain_heights, true,  ENTITY_SURFACE, TAKES(HEIGHTS)},
+    {"terrain.remove",  terrain_remove,  true,  ENTITY_SURFACE, TAKES("surface")},
+    {"map.import",      map_import,      true,  ENTITY_SURFACE, TAKES("surface", "files", "layer", "channel", "from",
+                                                                      "invert", "linked", "living", "dead", "flip-rows")},
+    {"map.resize",      map_resize,      true,  ENTITY_SURFACE, TAKES("surface", "layer", "size")},
+    {"map.copy",        map_copy,        true,  ENTITY_SURFACE, TAKES("surface", "to")},
+    {"map.remove",      map_remove,      true,  ENTITY_SURFACE, TAKES("surface", "layer")},
+    {"species.list",    entity_list,     true,  ENTITY_SPECIES, TAKES_NOTHING},
+    {"species.add",     entity_add,      true,  ENTITY_SPECIES, TAKES("name", "settings", "mesh", "texture")},
+    {"species.set",     entity_set,      true,  ENTITY_SPECIES, TAKES("name", "settings", "mesh", "texture")},
+    {"species.remove",  entity_remove,   true,  ENTITY_SPECIES, TAKES("name")},
+    {"preset.list",     entity_list,     true,  ENTITY_PRESET,  TAKES_NOTHING},
+    {"preset.add",      entity_add,      true,  ENTITY_PRESET,  TAKES("name", "settings")},
+    {"preset.set",      entity_set,      true,  ENTITY_PRESET,  TAKES("name", "settings")},
+    {"preset.remove",   entity_remove,   true,  ENTITY_PRESET,  TAKES("name")},
+    {"volume.list",     entity_list,     true,  ENTITY_VOLUME,  TAKES_NOTHING},
+    {"volume.add",      entity_add,      true,  ENTITY_VOLUME,  TAKES("name", "settings")},
+    {"volume.set",      entity_set,      true,  ENTITY_VOLUME,  TAKES("name", "settings")},
+    {"volume.remove",   entity_remove,   true,  ENTITY_VOLUME,  TAKES("name")},
+    {"volume.copy",     volume_copy,     true,  ENTITY_VOLUME,  TAKES("from", "name", "settings")},
+    {"volume.import",   volume_import,   true,  ENTITY_VOLUME,  TAKES("volumes")},
+    {"bake",            bake_start,      true,  ENTITY_WORLD,   TAKES("dry-run", "full")},
+    {"progress",        bake_progress,   true,  ENTITY_WORLD,   TAKES_NOTHING},
+};
+/* clang-format on */
+
+static sward_status find_command(const char *name, const command **found, sward_error *error)
+{
+    suggestion nearest = {.word = name};
+    for (*found = commands; *found < commands + COUNT_OF(commands); (*found)++) {
+        if (strcmp((*found)->name, name) == 0)
+            return SWARD_OK;
+        suggestion_offer(&nearest, (*found)->name);
+    }
+    return failure(error, SWARD_NOT_FOUND, "there is no command \"%.64s\"%s", name,
+                   suggestion_phrase(&nearest));
+}
+
+static sward_status begin(call *call, const char *name, const char *level, sward_error *error)
+{
+    const command *command;
+    TRY(find_command(name, &command, error));
+    TRY(json_check_keys(call->arguments, command->arguments, command->name, error));
+    call->kind = command->kind;
+
+    const char *author = "anonymous";
+    if (call_argument(call, "as"))
+        TRY(call_text(call, "as", &author, error));
+    TRY(name_check(author, "artist", error));
+    snprintf(call->provenance.author, sizeof call->provenance.author, "%s", author);
+
+    if (level)
+        TRY(name_check(level, "level", error));
+    snprintf(call->level_name, sizeof call->level_name, "%s", level ? level : "");
+    if (command->needs_level) {
+        room *room;
+        TRY(rooms_find(&call->swardd->rooms, call->level_name, &room, error));
+        call->live = live_level_retain(room->live);
+    }
+    return call->reply ? command->start(call, error) : out_of_memory(error);
+}
+
+void command_start(swardd *swardd, const char *name, const char *level, json_t *arguments,
+                   command_answered *answered, void *context, call **pending)
+{
+    sward_error error = {SWARD_NO_MEMORY, "out of memory"};
+    call *made = malloc(sizeof *made);
+    *pending = made;
+    if (!made) {
+        answered(context, NULL, &error);
+        return;
+    }
+    *made = (call){.swardd = swardd,
+                   .answered = answered,
+                   .context = context,
+                   .pending = pending,
+                   .arguments = json_incref(arguments),
+                   .reply = json_object(),
+                   .provenance.source = EDIT_FROM_DAEMON};
+    list_init(&made->link);
+    list_append(&swardd->calls, &made->link);
+    if (begin(made, name, level, &error) != SWARD_OK)
+        call_end(made, &error);
+}
+
+void command_abandon(call *call)
+{
+    *call->pending = NULL;
+    call->answered = NULL;
+    if (call->surveying)
+        survey_cancel(&call->survey, &(sward_error){SWARD_NETWORK, "the client went away"});
+}
+
+void call_end(call *call, const sward_error *error)
+{
+    list_remove(&call->link);
+    if (call->answered) {
+        *call->pending = NULL;
+        call->answered(call->context, error ? NULL : call->reply, error);
+    }
+    if (call->surveying)
+        survey_free(&call->survey);
+    for (size_t i = 0; i < call->file_count; i++)
+        spool_discard(call->files[i]);
+    for (int i = 0; i < SWARD_CHANNEL_COUNT; i++)
+        layer_free(&call->layers[i]);
+    for (int i = 0; i < ENTITY_ATTACHMENTS; i++)
+        buffer_free(&call->attachments[i]);
+    buffer_free(&call->transfer.result);
+    level_release(call->imported);
+    json_decref(call->report);
+    json_decref(call->reply);
+    json_decref(call->arguments);
+
+    if (call->live && call->live->sequence == 0)
+        rooms_delete(&call->swardd->rooms, call->live, NULL, NULL, NULL);
+    live_level_release(call->live);
+    free(call);
+}
+
+void call_continue(call *call, call_step *step, const sward_error *error)
+{
+    sward_error own;
+    if (!error && call->live->ending.status != SWARD_OK)
+        error = &call->live->ending;
+    if (error || step(call, &own) != SWARD_OK)
+        call_end(call, error ? error : &own);
+}
+
+static sward_status on_compose(editor *editor, const level *level, buffer *edit, sward_error *error)
+{
+    call *call = CONTAINER_OF(editor, struct call, editor);
+    return call->compose(call, level, edit, error);
+}
+
+static void on_report(editor *editor, const edit_report *report)
+{
+    call *call = CONTAINER_OF(editor, struct call, editor);
+    if (report->stage != EDIT_APPLIED) {
+        call_end(call, report->error);
+        return;
+    }
+    const level *level = call->live->current;
+    const entity *subject = catalog_find(level->catalogs[call->kind], call->subject);
+    json_t *overview = subject ? entity_overview(level, subject) : NULL;
+    json_object_update_missing(call->reply, overview);
+    json_decref(overview);
+    json_object_set_new(call->reply, "sequence", json_integer((json_int_t)report->sequence));
+}
+
+sward_status call_edit(call *call, call_composer *compose)
+{
+    call->compose = compose;
+    call->editor = (editor){.report = on_report, .compose = on_compose};
+    live_level_submit(call->live, &call->editor, &call->provenance, (span){0});
+    return SWARD_OK;
+}
+
+sward_status call_add_level(call *call, sward_error *error)
+{
+    room *room;
+    TRY(rooms_add(&call->swardd->rooms, call->level_name, &room, error));
+    call->live = live_level_retain(room->live);
+    return SWARD_OK;
+}
+
+sward_status call_reply(call *call, const char *key, json_t *value, sward_error *error)
+{
+    return json_object_set_new(call->reply, key, value) == 0 ? SWARD_OK : out_of_memory(error);
+}
+
+void call_remark(call *call, const char *key, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    json_t *sentence = json_vsprintf(format, arguments);
+    va_end(arguments);
+    if (!json_object_get(call->reply, key))
+        json_object_set_new(call->reply, key, json_array());
+    json_array_append_new(json_object_get(call->reply, key), sentence);
+}

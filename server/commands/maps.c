@@ -1,0 +1,356 @@
+/* Commands on a surface's control, preset and ground maps. */
+#include "commands/call.h"
+#include "edit/describe.h"
+#include "model/fingerprint.h"
+
+#include <string.h>
+
+typedef enum map_kind {
+    MAP_CONTROL,
+    MAP_PRESETS,
+    MAP_GROUND
+} map_kind;
+
+static const char *const map_names[] = {"control", "presets", "ground", NULL};
+
+/* The channels that each is made of. */
+static const struct {
+    sward_channel first, end;
+} maps[] = {
+    [MAP_CONTROL] = {SWARD_CHANNEL_DENSITY, CONTROL_CHANNELS},
+    [MAP_PRESETS] = {SWARD_CHANNEL_PRESETS, SWARD_CHANNEL_PRESETS + 1},
+    [MAP_GROUND] = {SWARD_CHANNEL_COVER, SWARD_CHANNEL_COUNT},
+};
+
+static sward_status find_map(call *call, const level *level, const surface **surface, map_kind *kind,
+                             sward_error *error)
+{
+    const char *name = map_names[MAP_CONTROL];
+    unsigned index;
+    TRY(call_find_surface(call, level, surface, error));
+    if (call_argument(call, "layer"))
+        TRY(call_text(call, "layer", &name, error));
+    TRY(choice_find(map_names, name, "--layer", &index, error));
+    *kind = (map_kind)index;
+    return SWARD_OK;
+}
+
+static bool has_map(const surface *surface, map_kind kind)
+{
+    return layer_exists(&surface->channels[maps[kind].first]);
+}
+
+static sward_status require_map(const surface *surface, map_kind kind, sward_error *error)
+{
+    if (has_map(surface, kind))
+        return SWARD_OK;
+    return failure(error, SWARD_NOT_FOUND, "%s has no %s map; painting or importing makes one",
+                   surface->entity.name, kind == MAP_PRESETS ? "preset" : map_names[kind]);
+}
+
+static void put_number(buffer *edit, const surface *surface, const char *name, double number)
+{
+    edit_put_set(edit, ENTITY_SURFACE, surface->entity.id, name, (field_value){{number}});
+}
+
+static void put_layers(buffer *edit, const surface *surface, map_kind kind, const layer *layers)
+{
+    for (sward_channel channel = maps[kind].first; channel < maps[kind].end; channel++)
+        describe_layer(edit, surface->entity.id, channel, &surface->channels[channel], &layers[channel],
+                       NULL);
+}
+
+static sward_status put_new_map_id(buffer *edit, const level *level, const surface *surface,
+                                   sward_error *error)
+{
+    uint32_t id;
+    TRY(next_id(level, 0, &id, error));
+    put_number(edit, surface, "map-id", id);
+    return SWARD_OK;
+}
+
+/* --- Importing --- */
+
+/* Channels that were not imported stay as they are, or are neutral if the map is new. */
+static sward_status put_control(call *call, const level *level, const surface *surface, buffer *edit,
+                                sward_error *error)
+{
+    layer_shape imported = {0};
+    for (sward_channel channel = 0; channel < CONTROL_CHANNELS; channel++)
+        if (layer_exists(&call->layers[channel]))
+            imported = call->layers[channel].shape;
+    if (imported.width == 0)
+        return SWARD_OK;
+
+    layer layers[CONTROL_CHANNELS];
+    for (sward_channel channel = 0; channel < CONTROL_CHANNELS; channel++) {
+        imported.fill = surface_neutral(surface, channel);
+        layers[channel] = layer_exists(&call->layers[channel]) ? call->layers[channel]
+                          : has_map(surface, MAP_CONTROL)      ? surface->channels[channel]
+                                                               : (layer){.shape = imported};
+    }
+    put_layers(edit, surface, MAP_CONTROL, layers);
+    return has_map(surface, MAP_CONTROL) ? SWARD_OK : put_new_map_id(edit, level, surface, error);
+}
+
+static void put_presets(const call *call, const surface *surface, buffer *edit)
+{
+    palette present = {0};
+    size_t index;
+    json_t *byte;
+    json_array_foreach (json_object_get(call->report, "values"), index, byte)
+        palette_add(&present, (uint8_t)json_integer_value(byte));
+    edit_put_attach(edit, ENTITY_SURFACE, surface->entity.id, SURFACE_PALETTE,
+                    (span){present.bits, sizeof present});
+    put_layers(edit, surface, MAP_PRESETS, call->layers);
+}
+
+/* Reads "r,g,2a" into a bit for each ground layer. */
+static sward_status ground_layers(const call *call, const char *argument, unsigned *bits, sward_error *error)
+{
+    const char *text = "";
+    if (call_argument(call, argument))
+        TRY(call_text(call, argument, &text, error));
+    *bits = 0;
+    for (const char *at = text; *at; at += *at == ',') {
+        const unsigned file = *at >= '1' && *at <= '4' ? (unsigned)(*at++ - '1') : 0;
+        const char *letter = *at ? strchr("rgba", *at++ | 0x20) : NULL;
+        if (!letter || (*at && *at != ','))
+            return failure(
+                error, SWARD_INVALID,
+                "--%s must list channels such as r,g, with 2r for the second file's red; not \"%.64s\"",
+                argument, text);
+        *bits |= 1U << (4 * file + 4 - strlen(letter));
+    }
+    return SWARD_OK;
+}
+
+static sward_status put_ground(const call *call, const surface *surface, buffer *edit, sward_error *error)
+{
+    unsigned living, dead;
+    TRY(ground_layers(call, "living", &living, error));
+    TRY(ground_layers(call, "dead", &dead, error));
+    put_number(edit, surface, "living-layers", living);
+    put_number(edit, surface, "dead-layers", dead);
+    put_layers(edit, surface, MAP_GROUND, call->layers);
+    return SWARD_OK;
+}
+
+static sward_status compose_import(call *call, const level *level, buffer *edit, sward_error *error)
+{
+    const surface *surface;
+    map_kind kind;
+    bool linked;
+    TRY(find_map(call, level, &surface, &kind, error));
+    TRY(call_switch(call, "linked", &linked, error));
+    if (kind == MAP_PRESETS)
+        put_presets(call, surface, edit);
+    if (kind == MAP_GROUND)
+        TRY(put_ground(call, surface, edit, error));
+    if (linked)
+        put_number(edit, surface, "map-linked", 1);
+    return put_control(call, level, surface, edit, error);
+}
+
+static sward_status submit_import(call *call, sward_error *error)
+{
+    static const char *const facts[] = {"width", "height", "format"};
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        TRY(call_reply(call, facts[i], json_incref(json_object_get(call->report, facts[i])), error));
+    return call_edit(call, compose_import);
+}
+
+static json_t *size_of_control_map(const surface *surface)
+{
+    const layer_shape shape = surface->channels[SWARD_CHANNEL_DENSITY].shape;
+    return json_pack("[ii]", shape.width, shape.height);
+}
+
+static sward_status request_ground(call *call, const surface *surface, json_t *request, sward_error *error)
+{
+    static const char *const roles[] = {"living", "dead"};
+    unsigned bits[COUNT_OF(roles)];
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        TRY(ground_layers(call, roles[i], &bits[i], error));
+        json_t *listed = json_array();
+        for (int layer = 0; layer < GROUND_LAYERS; layer++)
+            if (bits[i] >> layer & 1)
+                json_array_append_new(listed, json_integer(layer));
+        json_object_set_new(request, roles[i], listed);
+    }
+    if (bits[0] == 0 || (bits[0] & bits[1]))
+        return failure(
+            error, SWARD_INVALID,
+            "say which channels are living grass, as in --living r,g; none of them can also be --dead");
+    if (bits[1] != 0 && surface->map_linked)
+        call_remark(call, "warnings",
+                    "the control map is linked, so its dryness stays, and the dead share follows that");
+    else if (bits[1] != 0 && !has_map(surface, MAP_GROUND))
+        json_object_set_new(request, "dryness-size", size_of_control_map(surface));
+    return SWARD_OK;
+}
+
+/* A flag that would be ignored is more likely a mistake than a wish. */
+static sward_status check_flags(const call *call, map_kind kind, sward_error *error)
+{
+    static const struct {
+        const char *name;
+        unsigned kinds;
+    } flags[] = {
+        {"channel", 1 << MAP_CONTROL}, {"invert", 1 << MAP_CONTROL},
+        {"linked", 1 << MAP_CONTROL},  {"from", 1 << MAP_CONTROL | 1 << MAP_PRESETS},
+        {"living", 1 << MAP_GROUND},   {"dead", 1 << MAP_GROUND},
+    };
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (call_argument(call, flags[i].name) && !json_is_false(call_argument(call, flags[i].name)) &&
+            !(flags[i].kinds >> kind & 1))
+            return failure(error, SWARD_INVALID, "--%s does not go with --layer %s", flags[i].name,
+                           map_names[kind]);
+    if (kind != MAP_GROUND && json_array_size(call_argument(call, "files")) > 1)
+        return failure(error, SWARD_INVALID, "only --layer ground takes several files");
+    return SWARD_OK;
+}
+
+sward_status map_import(call *call, sward_error *error)
+{
+    const surface *surface;
+    map_kind kind;
+    json_t *request;
+    TRY(find_map(call, call->live->current, &surface, &kind, error));
+    TRY(call_request(call, map_names[kind], "files", &request, error));
+    TRY(check_flags(call, kind, error));
+    TRY(call_forward(call, "flip-rows", 0, request, error));
+    TRY(call_forward(call, "channel", 0, request, error));
+    TRY(call_forward(call, "from", 0, request, error));
+    if (kind == MAP_CONTROL)
+        TRY(call_forward(call, "invert", 0, request, error));
+    if (call_argument(call, "channel") && has_map(surface, MAP_CONTROL))
+        json_object_set_new(request, "resample", size_of_control_map(surface));
+    if (kind == MAP_GROUND)
+        TRY(request_ground(call, surface, request, error));
+    return call_import(call, request, submit_import, error);
+}
+
+/* --- Resizing: out to the importer and back, so that the loop does none of it --- */
+
+static hash128 map_revision(const surface *surface, map_kind kind)
+{
+    hash128 revision = {surface->entity.id, has_map(surface, kind)};
+    for (sward_channel channel = maps[kind].first; channel < maps[kind].end; channel++)
+        revision = hash_pair(revision, channel_revision(surface, channel));
+    return revision;
+}
+
+static sward_status compose_resize(call *call, const level *level, buffer *edit, sward_error *error)
+{
+    const surface *surface;
+    map_kind kind;
+    TRY(find_map(call, level, &surface, &kind, error));
+    if (!hash_equal(map_revision(surface, kind), call->revision))
+        return failure(error, SWARD_CONFLICT,
+                       "%s was painted while it was being resized, so it was left as it is; try again",
+                       surface->entity.name);
+    put_layers(edit, surface, kind, call->layers);
+    return SWARD_OK;
+}
+
+static sward_status submit_resize(call *call, sward_error *error)
+{
+    (void)error;
+    return call_edit(call, compose_resize);
+}
+
+static sward_status resample(call *call, sward_error *error)
+{
+    return call_import(call, call->report, submit_resize, error);
+}
+
+static void on_packed(transfer *transfer, const sward_error *error)
+{
+    call_continue(CONTAINER_OF(transfer, call, transfer), resample, error);
+}
+
+static json_t *layers_to_json(const surface *surface, map_kind kind)
+{
+    json_t *layers = json_array();
+    for (sward_channel channel = maps[kind].first; channel < maps[kind].end; channel++) {
+        const layer_shape shape = surface->channels[channel].shape;
+        json_array_append_new(layers, json_pack("{si si si ss si}", "channel", channel, "width", shape.width,
+                                                "height", shape.height, "type", sample_type_names[shape.type],
+                                                "fill", shape.fill));
+    }
+    return layers;
+}
+
+sward_status map_resize(call *call, sward_error *error)
+{
+    const surface *surface;
+    map_kind kind;
+    double size[2];
+    TRY(find_map(call, call->live->current, &surface, &kind, error));
+    TRY(require_map(surface, kind, error));
+    if (kind == MAP_GROUND || (kind == MAP_CONTROL && surface->map_linked))
+        return failure(error, SWARD_FORBIDDEN, "a %s map keeps the size of the file that it came from",
+                       kind == MAP_GROUND ? "ground" : "linked");
+    TRY(json_to_numbers(call_argument(call, "size"), "the size", 2, size, error));
+    for (int axis = 0; axis < 2; axis++)
+        if (size[axis] < 1 || size[axis] > LAYER_MAX_SIDE || size[axis] != (int)size[axis])
+            return failure(error, SWARD_INVALID, "a map's sides must be whole numbers from 1 to %d",
+                           LAYER_MAX_SIDE);
+
+    json_t *request;
+    spool_file *pack;
+    TRY(call_request(call, "resample", NULL, &request, error));
+    TRY(call_scratch_file(call, &pack, error));
+    if (json_object_update_new(request, json_pack("{s[{ss ss}] so s[ii]}", "files", "path", pack->path,
+                                                  "name", "the map", "layers", layers_to_json(surface, kind),
+                                                  "resample", (int)size[0], (int)size[1])))
+        return out_of_memory(error);
+    call->revision = map_revision(surface, kind);
+    call->transfer.finished = on_packed;
+    transfer_tiles_out(&call->transfer, call->live, surface, maps[kind].first,
+                       (int)(maps[kind].end - maps[kind].first), pack->path);
+    return SWARD_OK;
+}
+
+/* --- Copying and removing --- */
+
+static sward_status compose_copy(call *call, const level *level, buffer *edit, sward_error *error)
+{
+    const surface *from;
+    TRY(call_find_surface(call, level, &from, error));
+    TRY(require_map(from, MAP_CONTROL, error));
+    const entity *named = &from->entity;
+    if (call_argument(call, "to"))
+        TRY(call_find(call, level, ENTITY_SURFACE, "to", &named, error));
+    const surface *to = (const surface *)named;
+    put_layers(edit, to, MAP_CONTROL, from->channels);
+    put_number(edit, to, "map-linked", 0);
+    return put_new_map_id(edit, level, to, error);
+}
+
+sward_status map_copy(call *call, sward_error *error)
+{
+    (void)error;
+    return call_edit(call, compose_copy);
+}
+
+static sward_status compose_removal(call *call, const level *level, buffer *edit, sward_error *error)
+{
+    static const char *const settings_of[][2] = {
+        [MAP_CONTROL] = {"map-id", "map-linked"}, [MAP_GROUND] = {"living-layers", "dead-layers"}};
+    const surface *surface;
+    map_kind kind;
+    TRY(find_map(call, level, &surface, &kind, error));
+    TRY(require_map(surface, kind, error));
+    put_layers(edit, surface, kind, call->layers);
+    for (size_t i = 0; i < COUNT_OF(settings_of[kind]) && settings_of[kind][i]; i++)
+        put_number(edit, surface, settings_of[kind][i], 0);
+    return SWARD_OK;
+}
+
+sward_status map_remove(call *call, sward_error *error)
+{
+    (void)error;
+    return call_edit(call, compose_removal);
+}

@@ -1,0 +1,161 @@
+/* Commands that add terrains and give them heights. */
+#include "base/exact.h"
+#include "commands/call.h"
+#include "edit/describe.h"
+#include "edit/starter.h"
+
+/* An image says nothing of metres. Without a range, its span is taken to be this share of the terrain's size.
+ */
+#define GUESSED_RELIEF 0.125
+
+static const json_t *setting(const call *call, const char *name)
+{
+    return json_object_get(call_argument(call, "settings"), name);
+}
+
+static sward_status put_flat_terrain(call *call, const level *level, buffer *edit, sward_error *error)
+{
+    const char *name;
+    TRY(call_text(call, "surface", &name, error));
+    TRY(name_check(name, "surface", error));
+    if (!setting(call, "size"))
+        return failure(error, SWARD_INVALID, "a terrain needs its size in metres: pass --size X,Z");
+    TRY(next_id(level, 0, &call->subject, error));
+    edit_put_flat_terrain(edit, call->subject, name, 1, 1);
+
+    /* The first preset is the default, even where the one that levels start with has been removed. */
+    const catalog *presets = level->catalogs[ENTITY_PRESET];
+    if (presets->count == 0)
+        return failure(error, SWARD_CONFLICT, "the level has no preset to grow; add one first");
+    edit_put_set(edit, ENTITY_SURFACE, call->subject, "default-preset",
+                 (field_value){{presets->entities[0]->id}});
+    return call_put_settings(call, level, edit, error);
+}
+
+/* Sets height-range if the user did not. `terrain` is NULL if it is new. */
+static sward_status put_range(call *call, const surface *terrain, buffer *edit, sward_error *error)
+{
+    if (setting(call, "height-range"))
+        return SWARD_OK;
+    field_value range = {{FIELD_NONE}};
+    if (!json_is_true(json_object_get(call->report, "elevation"))) {
+        if (terrain && !is_none(terrain->height_range_m[0]))
+            return SWARD_OK;
+        double size_m[2] = {terrain ? terrain->size_m[0] : 0, terrain ? terrain->size_m[1] : 0};
+        if (setting(call, "size"))
+            TRY(json_to_numbers(setting(call, "size"), "size", 2, size_m, error));
+        range = (field_value){{0, exact_max(size_m[0], size_m[1]) * GUESSED_RELIEF}};
+        call_remark(call, "guesses",
+                    "the file does not say how high it is, so black is 0 m and white is %g m; pass "
+                    "--height-range LOW,HIGH",
+                    range.numbers[1]);
+    }
+    edit_put_set(edit, ENTITY_SURFACE, call->subject, "height-range", range);
+    return SWARD_OK;
+}
+
+static sward_status put_heights(call *call, const surface *terrain, buffer *edit, sward_error *error)
+{
+    const json_t *nodata = json_object_get(call->report, "nodata");
+    if (!setting(call, "nodata"))
+        edit_put_set(edit, ENTITY_SURFACE, call->subject, "nodata",
+                     (field_value){{json_is_number(nodata) ? json_number_value(nodata) : FIELD_NONE}});
+    describe_layer(edit, call->subject, SWARD_CHANNEL_TERRAIN,
+                   terrain ? &terrain->channels[SWARD_CHANNEL_TERRAIN] : NULL,
+                   &call->layers[SWARD_CHANNEL_TERRAIN], NULL);
+    return put_range(call, terrain, edit, error);
+}
+
+/* Only the edit's outcome knows the range, so this looks at that. */
+static sward_status report_heights(call *call, const level *level, const buffer *edit, sward_error *error)
+{
+    struct level *after;
+    TRY(edit->failed ? out_of_memory(error)
+                     : edit_apply(level, buffer_span(edit), EDIT_FROM_DAEMON, &after, NULL, error));
+    const surface *terrain = level_surface(after, call->subject);
+    const layer_shape shape = terrain->channels[SWARD_CHANNEL_TERRAIN].shape;
+    const double lowest = json_number_value(json_object_get(call->report, "min"));
+    const double highest = json_number_value(json_object_get(call->report, "max"));
+    json_t *figures =
+        json_pack("{si si so so so so sO* sO*}", "width", shape.width, "height", shape.height, "min",
+                  json_from_number(terrain_exact_height(terrain, lowest)), "max",
+                  json_from_number(terrain_exact_height(terrain, highest)), "min-sample",
+                  json_from_number(lowest), "max-sample", json_from_number(highest), "holes",
+                  json_object_get(call->report, "holes"), "format", json_object_get(call->report, "format"));
+    level_release(after);
+    return json_object_update_new(call->reply, figures) == 0 ? SWARD_OK : out_of_memory(error);
+}
+
+static sward_status compose_terrain(call *call, const level *level, buffer *edit, sward_error *error)
+{
+    TRY(put_flat_terrain(call, level, edit, error));
+    if (layer_exists(&call->layers[SWARD_CHANNEL_TERRAIN]))
+        TRY(put_heights(call, NULL, edit, error));
+    return report_heights(call, level, edit, error);
+}
+
+static sward_status compose_heights(call *call, const level *level, buffer *edit, sward_error *error)
+{
+    const surface *terrain;
+    TRY(call_find_surface(call, level, &terrain, error));
+    TRY(call_put_settings(call, level, edit, error));
+    if (layer_exists(&call->layers[SWARD_CHANNEL_TERRAIN]))
+        TRY(put_heights(call, terrain, edit, error));
+    return report_heights(call, level, edit, error);
+}
+
+static sward_status submit(call *call, sward_error *error)
+{
+    (void)error;
+    return call_edit(call, call->compose);
+}
+
+/* Tries the edit without its heights first, so that a mistyped name or setting does not wait for a large
+ * file. */
+static sward_status import_heights(call *call, call_composer *compose, sward_error *error)
+{
+    json_t *request;
+    TRY(call_request(call, "heights", "files", &request, error));
+    buffer rehearsal = {0};
+    const sward_status status = compose(call, call->live->current, &rehearsal, error);
+    buffer_free(&rehearsal);
+    if (status != SWARD_NOT_READY)
+        TRY(status);
+
+    TRY(call_forward(call, "raw-size", 2, request, error));
+    TRY(call_forward(call, "nodata", 1, request, error));
+    TRY(call_forward(call, "raw-type", 0, request, error));
+    TRY(call_forward(call, "byte-order", 0, request, error));
+    TRY(call_forward(call, "flip-rows", 0, request, error));
+    const json_t *range = setting(call, "height-range");
+    double unused[2];
+    json_object_set_new(request, "has-range",
+                        json_boolean(range && json_to_numbers(range, "", 2, unused, NULL) == SWARD_OK));
+    call->compose = compose;
+    return call_import(call, request, submit, error);
+}
+
+sward_status terrain_add(call *call, sward_error *error)
+{
+    return call_argument(call, "files") ? import_heights(call, compose_terrain, error)
+                                        : call_edit(call, compose_terrain);
+}
+
+sward_status terrain_heights(call *call, sward_error *error)
+{
+    return import_heights(call, compose_heights, error);
+}
+
+static sward_status compose_removal(call *call, const level *level, buffer *edit, sward_error *error)
+{
+    const surface *terrain;
+    TRY(call_find_surface(call, level, &terrain, error));
+    edit_put_remove(edit, ENTITY_SURFACE, terrain->entity.id);
+    return call_reply(call, "removed", json_string(terrain->entity.name), error);
+}
+
+sward_status terrain_remove(call *call, sward_error *error)
+{
+    (void)error;
+    return call_edit(call, compose_removal);
+}

@@ -1,0 +1,158 @@
+/* swardd: starting, running and stopping. */
+#include "demo.h"
+#include "loop/log.h"
+#include "net/listener.h"
+#include "options.h"
+#include "swardd.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define EXIT_USAGE 2
+
+typedef struct program {
+    swardd swardd;
+    listener *listener;
+    uv_signal_t signals[2];
+    bool rooms_loaded, stopping;
+} program;
+
+/* Takes away everything that keeps the loop running, except the work that must still be saved. */
+static void begin_stopping(program *program)
+{
+    if (program->stopping)
+        return;
+    program->stopping = true;
+    swardd *swardd = &program->swardd;
+    const sward_error reason = {SWARD_NETWORK, "the daemon is shutting down"};
+    if (program->rooms_loaded) {
+        importers_cancel(&swardd->importers, &reason);
+        rooms_close(&swardd->rooms, &reason);
+        store_stop_retrying(swardd->store);
+    }
+    listener_close(program->listener);
+}
+
+static void on_signal(uv_signal_t *handle, int number)
+{
+    log_info("stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    begin_stopping(handle->data);
+}
+
+static void catch_signals(program *program)
+{
+    static const int numbers[COUNT_OF(program->signals)] = {SIGTERM, SIGINT};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        uv_signal_init(&program->swardd.loop, &program->signals[i]);
+        program->signals[i].data = program;
+        uv_signal_start(&program->signals[i], on_signal, numbers[i]);
+        uv_unref((uv_handle_t *)&program->signals[i]);
+    }
+    /* Both would end the process where an error code is wanted. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static sward_status start(program *program, const options *options, sward_error *error)
+{
+    swardd *swardd = &program->swardd;
+    const kernel *kernel;
+    listen_address address;
+    sward_error cause;
+    if (kernel_choose(getenv("SWARD_ISA"), &kernel, &cause) != SWARD_OK)
+        return failure(error, cause.status, "SWARD_ISA: %s", cause.message);
+    TRY(listen_address_parse(options->listen, &address, error));
+    if (getentropy(&swardd->peers.epoch, sizeof swardd->peers.epoch) != 0)
+        return failure(error, SWARD_IO, "the system gave no random bytes");
+
+    TRY(store_open(&swardd->loop, &swardd->clock, options->data, &swardd->store, error));
+    TRY(spool_open(&swardd->spool, &swardd->loop, options->data, error));
+    TRY(importers_init(&swardd->importers, &swardd->clock, (uint64_t)options->import_mb << 20,
+                       options->import_seconds, error));
+    TRY(bakery_start(&swardd->bakery, &swardd->loop, kernel, options->threads,
+                     (size_t)options->cache_mb << 20, error));
+    const level_services services = {swardd->store, &swardd->clock, (size_t)options->tile_mb << 20, 0};
+    program->rooms_loaded = true;
+    TRY(rooms_load(&swardd->rooms, services, &swardd->bakery, error));
+    TRY(listener_open(swardd, &address, &program->listener, error));
+    if (options->demo)
+        TRY(demo_create(&swardd->rooms, error));
+
+    log_info("swardd %s has %zu levels in %s, and places with %u workers on %s", SWARD_VERSION,
+             swardd->rooms.services.open_count, options->data, options->threads, kernel_name(kernel));
+    printf("listening on %s\n", listener_url(program->listener));
+    fflush(stdout);
+    return SWARD_OK;
+}
+
+/* Returns whether everything was saved. */
+static bool finish(program *program)
+{
+    swardd *swardd = &program->swardd;
+    if (program->rooms_loaded)
+        spool_clear(&swardd->spool);
+    const sward_error *trouble = swardd->store ? store_trouble(swardd->store) : NULL;
+    const bool saved = !trouble;
+    if (trouble)
+        log_error("edits that were not yet durable are lost: %s", trouble->message);
+
+    bakery_stop(&swardd->bakery);
+    store_close(swardd->store);
+    alarm_clock_close(&swardd->clock);
+    for (size_t i = 0; i < COUNT_OF(program->signals); i++)
+        uv_close((uv_handle_t *)&program->signals[i], NULL);
+    uv_run(&swardd->loop, UV_RUN_DEFAULT);
+    listener_free(program->listener);
+    peer_commons_free(&swardd->peers);
+    if (uv_loop_close(&swardd->loop) != 0)
+        log_error("the loop was not empty at the end");
+    return saved;
+}
+
+static int serve(program *program, const options *options)
+{
+    swardd *swardd = &program->swardd;
+    if (uv_loop_init(&swardd->loop) != 0) {
+        log_error("cannot make an event loop");
+        return EXIT_FAILURE;
+    }
+    alarm_clock_init(&swardd->clock, &swardd->loop);
+    list_init(&swardd->calls);
+    catch_signals(program);
+
+    sward_error error;
+    const bool started = start(program, options, &error) == SWARD_OK;
+    if (!started) {
+        log_error("%s", error.message);
+        begin_stopping(program);
+    }
+    uv_run(&swardd->loop, UV_RUN_DEFAULT);
+    return finish(program) && started ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    options options;
+    sward_error error;
+    if (options_parse(argc - 1, argv + 1, &options, &error) != SWARD_OK) {
+        fprintf(stderr, "swardd: %s\nSee \"swardd --help\".\n", error.message);
+        return EXIT_USAGE;
+    }
+    if (options.help || options.version) {
+        if (options.help)
+            options_print_help(stdout);
+        else
+            puts("swardd " SWARD_VERSION);
+        return EXIT_SUCCESS;
+    }
+
+    /* Chunks are large and short-lived. Left to itself, malloc would hand each back to the system, and fault
+     * in the next one page by page. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+
+    program program = {0};
+    return serve(&program, &options);
+}

@@ -1,0 +1,120 @@
+#include "peers/mirror.h"
+
+#include "edit/describe.h"
+#include "model/terrain.h"
+
+#include <string.h>
+
+sward_status mirror_init(mirror *mirror, tile_pool *pool, sward_error *error)
+{
+    *mirror = (struct mirror){.described = level_new(pool), .surfaces = catalog_new(), .complete = true};
+    return mirror->described && mirror->surfaces ? SWARD_OK : out_of_memory(error);
+}
+
+void mirror_free(mirror *mirror)
+{
+    level_release(mirror->described);
+    catalog_release(mirror->surfaces);
+    memset(mirror, 0, sizeof *mirror);
+}
+
+void mirror_look(mirror *mirror, double x, double z, double radius_m)
+{
+    mirror->area = bounds_around(x, z, radius_m);
+    mirror->wants_samples = radius_m >= 0;
+    mirror->complete = false;
+}
+
+/* Does to the mirror's surfaces what describe_structure does to the client's. */
+static bool follow_structure(mirror *mirror, const level *current)
+{
+    for (catalog_walk walk = level_walk(mirror->described, current, ENTITY_SURFACE);
+         catalog_walk_next(&walk);) {
+        const surface *is = (const surface *)walk.is;
+        const bool continued = is && surface_predecessor(mirror->described, is);
+        if (walk.was && !continued && !catalog_remove(&mirror->surfaces, walk.was->id))
+            return false;
+        if (!is)
+            continue;
+        entity *added = continued ? NULL : entity_new(ENTITY_SURFACE, is->entity.id, "");
+        if (!continued && (!added || !catalog_add(&mirror->surfaces, added)))
+            return false;
+        surface *sent = (surface *)catalog_own(&mirror->surfaces, is->entity.id);
+        for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++)
+            if (!layer_shape_equal(sent->channels[channel].shape, is->channels[channel].shape))
+                layer_reset(&sent->channels[channel], is->channels[channel].shape);
+    }
+    return true;
+}
+
+typedef struct sending {
+    buffer *edit;
+    size_t
+        budget; /* tiles that must be fetched first count too, so that no more are fetched than can be sent */
+    bool tiles_missing, failed;
+
+    uint32_t surface;
+    sward_channel channel;
+    const layer *current;
+    layer *sent;
+} sending;
+
+static bool send_tile(void *context, const tile_change *change)
+{
+    sending *sending = context;
+    size_t cost = layer_tile_size(sending->current);
+    if (change->after && !tile_use(change->after)) {
+        sending->tiles_missing = true;
+    } else {
+        const texel_rect texels = tile_change_texels(sending->current, change);
+        const sample_type type = sending->current->shape.type;
+        uint8_t *samples = rect_is_empty(texels) ? NULL
+                                                 : edit_put_texels(sending->edit, sending->surface,
+                                                                   sending->channel, texels, type);
+        if (samples)
+            layer_read(sending->current, texels, samples);
+        sending->failed |=
+            layer_set_tile(sending->sent, change->x, change->z, change->after, NULL) != SWARD_OK;
+        cost = rect_area(texels) * sample_size(type);
+    }
+    sending->budget -= cost < sending->budget ? cost : sending->budget;
+    return sending->budget > 0;
+}
+
+static void send_surface(mirror *mirror, const surface *current, sending *sending)
+{
+    surface *sent = (surface *)catalog_own(&mirror->surfaces, current->entity.id);
+    for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT && sending->budget > 0; channel++) {
+        sending->surface = current->entity.id;
+        sending->channel = channel;
+        sending->current = &current->channels[channel];
+        sending->sent = &sent->channels[channel];
+        if (hash_equal(layer_hash(sending->sent), layer_hash(sending->current)))
+            continue;
+        layer before = layer_copy(sending->sent);
+        const tile_rect wanted = tiles_under(terrain_samples_in(current, channel, mirror->area));
+        layer_compare(&before, sending->current, wanted, send_tile, sending);
+        layer_free(&before);
+    }
+}
+
+sward_status mirror_update(mirror *mirror, level *current, size_t budget, buffer *edit, sward_error *error)
+{
+    describe_structure(edit, mirror->described, current);
+    if (!follow_structure(mirror, current))
+        return out_of_memory(error);
+
+    sending sending = {.edit = edit, .budget = budget};
+    catalog_walk walk = level_walk(mirror->complete ? mirror->described : NULL, current, ENTITY_SURFACE);
+    while (mirror->wants_samples && sending.budget > 0 && catalog_walk_next(&walk))
+        if (walk.is)
+            send_surface(mirror, (const surface *)walk.is, &sending);
+
+    level_retain(current);
+    level_release(mirror->described);
+    mirror->described = current;
+    mirror->complete = sending.budget > 0 && !sending.tiles_missing;
+    if (sending.failed || edit->failed)
+        return out_of_memory(error);
+    return sending.tiles_missing ? tiles_not_ready(error) : SWARD_OK;
+}

@@ -1,0 +1,34 @@
+/* A mirror: the daemon's knowledge of which settings and tiles one client has.
+ *
+ * Nothing is queued for the client. When its socket has room, the mirror is compared with the level as it is
+ * then, and the difference within the view is sent. */
+#ifndef SWARD_PEERS_MIRROR_H
+#define SWARD_PEERS_MIRROR_H
+
+#include "model/level.h"
+
+typedef struct mirror {
+    level *described;  /* the client has the entities and layer shapes of this */
+    catalog *surfaces; /* only their channels are used: the tiles that the client has */
+    bounds area;       /* where it wants samples */
+    bool wants_samples;
+    bool complete; /* it has every tile of `described` within the area */
+} mirror;
+
+sward_status mirror_init(mirror *mirror, tile_pool *pool, sward_error *error);
+void mirror_free(mirror *mirror);
+
+/* A negative radius asks for no samples. */
+void mirror_look(mirror *mirror, double x, double z, double radius_m);
+
+static inline bool mirror_is_current(const mirror *mirror, const level *current)
+{
+    return mirror->complete && mirror->described == current;
+}
+
+/* Appends steps that take the client toward `current`, with about `budget` bytes of samples at most, and
+ * counts them as sent. SWARD_NOT_READY means that some tiles are wanted; the steps that were appended still
+ * count. */
+sward_status mirror_update(mirror *mirror, level *current, size_t budget, buffer *edit, sward_error *error);
+
+#endif

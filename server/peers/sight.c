@@ -1,0 +1,71 @@
+#include "peers/sight.h"
+
+#include "base/exact.h"
+#include "model/terrain.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct sighted_chunk {
+    double distance_squared;
+    chunk_id id;
+} sighted_chunk;
+
+static int compare_distances(const void *a, const void *b)
+{
+    const sighted_chunk *first = a;
+    const sighted_chunk *second = b;
+    if (first->distance_squared != second->distance_squared)
+        return first->distance_squared < second->distance_squared ? -1 : 1;
+    if (first->id.surface != second->id.surface)
+        return first->id.surface < second->id.surface ? -1 : 1;
+    return first->id.number < second->id.number ? -1 : 1;
+}
+
+/* From `local_m` to the nearest place in a row or column of chunks. */
+static double gap_m(const surface *surface, double local_m, int32_t chunk)
+{
+    return exact_max(0, fabs(local_m - (chunk + 0.5) * surface->chunk_m) - surface->chunk_m / 2);
+}
+
+static sward_status sight_surface(const surface *surface, const view *view, buffer *sighted,
+                                  sward_error *error)
+{
+    const double radius_m = view->blades_radius_m;
+    const chunk_rect all = terrain_chunks(surface);
+    const chunk_rect near = terrain_chunks_in(surface, bounds_around(view->x, view->z, radius_m));
+    for (int32_t z = near.z0; z < near.z1; z++) {
+        for (int32_t x = near.x0; x < near.x1; x++) {
+            const double dx = gap_m(surface, view->x - surface->origin[0], x);
+            const double dz = gap_m(surface, view->z - surface->origin[2], z);
+            const sighted_chunk chunk = {dx * dx + dz * dz,
+                                         {surface->entity.id, (uint32_t)rect_index(all, x, z)}};
+            if (chunk.distance_squared > radius_m * radius_m)
+                continue;
+            if (sighted->size == VIEW_MAX_CHUNKS * sizeof chunk)
+                return failure(error, SWARD_TOO_LARGE,
+                               "the view takes in more than %d chunks; look at a smaller radius",
+                               VIEW_MAX_CHUNKS);
+            put_bytes(sighted, &chunk, sizeof chunk);
+        }
+    }
+    return sighted->failed ? out_of_memory(error) : SWARD_OK;
+}
+
+sward_status chunks_in_sight(const level *level, const view *view, buffer *chunks, sward_error *error)
+{
+    buffer sighted = {0};
+    sward_status status = SWARD_OK;
+    for (size_t i = 0;
+         i < level_count(level, ENTITY_SURFACE) && view->blades_radius_m >= 0 && status == SWARD_OK; i++)
+        status = sight_surface(level_surface_at(level, i), view, &sighted, error);
+
+    sighted_chunk *sorted = (void *)sighted.data;
+    const size_t count = status == SWARD_OK ? sighted.size / sizeof *sorted : 0;
+    if (count > 1)
+        qsort(sorted, count, sizeof *sorted, compare_distances);
+    for (size_t i = 0; i < count; i++)
+        put_bytes(chunks, &sorted[i].id, sizeof(chunk_id));
+    buffer_free(&sighted);
+    return chunks->failed ? out_of_memory(error) : status;
+}

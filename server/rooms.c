@@ -1,0 +1,136 @@
+#include "rooms.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static room *room_at(list *link)
+{
+    return CONTAINER_OF(link, room, link);
+}
+
+/* Takes over `live`, which may be NULL for want of memory. */
+static sward_status add_room(rooms *rooms, live_level *live, room **added, sward_error *error)
+{
+    room *made = live ? malloc(sizeof *made) : NULL;
+    feed *feed = made ? feed_new(rooms->bakery, live) : NULL;
+    if (!feed) {
+        free(made);
+        live_level_release(live);
+        return out_of_memory(error);
+    }
+    *made = (room){.live = live, .feed = feed};
+    list *later = rooms->all.next;
+    while (later != &rooms->all && strcmp(room_at(later)->live->name, live->name) < 0)
+        later = later->next;
+    list_init(&made->link);
+    list_append(later, &made->link);
+    *added = made;
+    return SWARD_OK;
+}
+
+static void close_room(room *room, const sward_error *reason, bool keep)
+{
+    list_remove(&room->link);
+    live_level_close(room->live, reason, keep);
+    feed_release(room->feed);
+    live_level_release(room->live);
+    free(room);
+}
+
+static sward_status load_level(void *context, int64_t id, const char *name, sward_error *error)
+{
+    rooms *rooms = context;
+    live_level *live;
+    room *added;
+    rooms->last_id = id;
+    TRY(live_level_load(&rooms->services, id, name, &live, error));
+    return add_room(rooms, live, &added, error);
+}
+
+sward_status rooms_load(rooms *rooms, level_services services, bakery *bakery, sward_error *error)
+{
+    *rooms = (struct rooms){.services = services, .bakery = bakery};
+    list_init(&rooms->all);
+    TRY(database_list_levels(store_startup_database(services.store), load_level, rooms, error));
+    list_for_each (link, &rooms->all)
+        if (!room_is_open(room_at(link)))
+            TRY(rooms_delete(rooms, room_at(link)->live, NULL, NULL, error));
+    return SWARD_OK;
+}
+
+void rooms_close(rooms *rooms, const sward_error *reason)
+{
+    while (!list_is_empty(&rooms->all))
+        close_room(room_at(list_pop(&rooms->all)), reason, true);
+}
+
+sward_status rooms_find(const rooms *rooms, const char *name, room **found, sward_error *error)
+{
+    suggestion nearest = {.word = name};
+    list_for_each (link, &rooms->all) {
+        *found = room_at(link);
+        if (room_is_open(*found) && strcmp((*found)->live->name, name) == 0)
+            return SWARD_OK;
+    }
+    list_for_each (link, &rooms->all)
+        if (room_is_open(room_at(link)))
+            suggestion_offer(&nearest, room_at(link)->live->name);
+    return failure(error, SWARD_NOT_FOUND, "there is no level \"%.100s\"%s", name,
+                   nearest.best ? suggestion_phrase(&nearest)
+                                : "; \"sward level list\" shows those that there are");
+}
+
+sward_status rooms_add(rooms *rooms, const char *name, room **added, sward_error *error)
+{
+    TRY(name_check(name, "level", error));
+    size_t count = 0;
+    list_for_each (link, &rooms->all) {
+        if (strcmp(room_at(link)->live->name, name) == 0)
+            return failure(error, SWARD_CONFLICT, "there is already a level \"%s\"", name);
+        count++;
+    }
+    if (count >= MOST_LEVELS)
+        return failure(error, SWARD_TOO_LARGE, "a daemon can have at most %d levels", MOST_LEVELS);
+    return add_room(rooms, live_level_create(&rooms->services, ++rooms->last_id, name), added, error);
+}
+
+typedef struct deletion {
+    store_task task;
+    int64_t id;
+    void (*deleted)(void *context, const sward_error *error);
+    void *context;
+} deletion;
+
+static sward_status run_deletion(store_task *task, database *database, sward_error *error)
+{
+    return database_delete_level(database, CONTAINER_OF(task, deletion, task)->id, error);
+}
+
+static void on_deleted(store_task *task, const sward_error *error)
+{
+    deletion *done = CONTAINER_OF(task, deletion, task);
+    if (done->deleted)
+        done->deleted(done->context, error);
+    free(done);
+}
+
+sward_status rooms_delete(rooms *rooms, live_level *live,
+                          void (*deleted)(void *context, const sward_error *error), void *context,
+                          sward_error *error)
+{
+    list *link = rooms->all.next;
+    while (link != &rooms->all && room_at(link)->live != live)
+        link = link->next;
+    if (link == &rooms->all)
+        return failure(error, live->ending.status, "%s", live->ending.message);
+    deletion *write = malloc(sizeof *write);
+    if (!write)
+        return out_of_memory(error);
+    *write = (deletion){{.run = run_deletion, .done = on_deleted}, live->id, deleted, context};
+
+    sward_error reason;
+    error_set(&reason, SWARD_NOT_FOUND, "level \"%s\" was deleted", live->name);
+    close_room(room_at(link), &reason, false);
+    store_write(rooms->services.store, &write->task);
+    return SWARD_OK;
+}

@@ -1,0 +1,42 @@
+/* The daemon's levels, by name. A room is one of them with its feed. */
+#ifndef SWARD_ROOMS_H
+#define SWARD_ROOMS_H
+
+#include "bakery/feed.h"
+
+#define MOST_LEVELS 4096
+
+typedef struct room {
+    list link;
+    live_level *live;
+    feed *feed;
+} room;
+
+typedef struct rooms {
+    level_services services;
+    bakery *bakery;
+    list all; /* by name */
+    int64_t last_id;
+} rooms;
+
+/* Reads every stored level, blocking. Whatever the outcome, end with rooms_close. */
+sward_status rooms_load(rooms *rooms, level_services services, bakery *bakery, sward_error *error);
+void rooms_close(rooms *rooms, const sward_error *reason);
+
+/* A level exists from its first edit. Until then it only holds its name, and a crash removes it. */
+static inline bool room_is_open(const room *room)
+{
+    return room->live->sequence > 0;
+}
+
+/* Borrowed; only a room that is open is found. */
+sward_status rooms_find(const rooms *rooms, const char *name, room **found, sward_error *error);
+
+sward_status rooms_add(rooms *rooms, const char *name, room **added, sward_error *error);
+
+/* `deleted`, which may be NULL, is called on the loop once that is durable. */
+sward_status rooms_delete(rooms *rooms, live_level *live,
+                          void (*deleted)(void *context, const sward_error *error), void *context,
+                          sward_error *error);
+
+#endif

@@ -1,0 +1,239 @@
+#include "store/store.h"
+
+#include "loop/log.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define RETRY_MS 1000
+
+struct store {
+    int lock;
+    database *writing, *reading;
+    workers *writer, *reader;
+
+    list waiting, committing; /* writes */
+    job commit;
+    bool busy, retries;
+    bool abandoned;           /* a write was given up on, so no later one may follow it into the file */
+    sward_error commit_error; /* the writer thread's, while busy */
+    store_task *culprit;      /* the write that failed, if one did */
+    sward_error trouble;
+    alarm_call retry;
+};
+
+static store_task *task_at(list *link)
+{
+    return CONTAINER_OF(link, store_task, job.link);
+}
+
+static sward_status commit_all(store *store, sward_error *error)
+{
+    if (store->abandoned)
+        return failure(error, SWARD_IO, "an earlier write failed");
+    TRY(database_begin(store->writing, error));
+    list_for_each (link, &store->committing) {
+        store->culprit = task_at(link);
+        TRY(store->culprit->run(store->culprit, store->writing, error));
+    }
+    store->culprit = NULL;
+    return database_commit(store->writing, error);
+}
+
+static void run_commit(job *job, size_t worker)
+{
+    (void)worker;
+    store *store = CONTAINER_OF(job, struct store, commit);
+    store->culprit = NULL;
+    store->commit_error.status = commit_all(store, &store->commit_error);
+    if (store->commit_error.status != SWARD_OK)
+        database_rollback(store->writing);
+}
+
+static void finish(list *tasks, const sward_error *error)
+{
+    while (!list_is_empty(tasks)) {
+        store_task *task = task_at(list_pop(tasks));
+        task->done(task, error);
+    }
+}
+
+static void start_commit(store *store)
+{
+    if (store->busy || list_is_linked(&store->retry.link) || list_is_empty(&store->waiting))
+        return;
+    list_append_all(&store->committing, &store->waiting);
+    store->busy = true;
+    workers_submit(store->writer, &store->commit, URGENCY_PAINTING);
+}
+
+static void on_retry(alarm_call *alarm)
+{
+    start_commit(CONTAINER_OF(alarm, store, retry));
+}
+
+/* Takes the optional writes that may be to blame out of a failed commit. */
+static void drop_optional(store *store, list *dropped)
+{
+    const bool one_to_blame = store->culprit && store->culprit->optional;
+    list_for_each (link, &store->committing)
+        if (one_to_blame ? task_at(link) == store->culprit : task_at(link)->optional)
+            list_append(dropped, link);
+}
+
+static void on_commit_failed(store *store, const sward_error *error)
+{
+    list dropped;
+    list_init(&dropped);
+    drop_optional(store, &dropped);
+    const bool blameless = !list_is_empty(&dropped);
+    if (!blameless && store->trouble.status == SWARD_OK)
+        log_error("cannot save, so edits are refused until that is mended: %s", error->message);
+    if (!blameless)
+        store->trouble = *error;
+
+    list_append_all(&store->committing, &store->waiting);
+    list_append_all(blameless || store->retries ? &store->waiting : &dropped, &store->committing);
+    if (!blameless && store->retries)
+        alarm_set(&store->retry, RETRY_MS);
+    store->abandoned |= !blameless && !store->retries;
+    finish(&dropped, error);
+}
+
+static void on_committed(job *job)
+{
+    store *store = CONTAINER_OF(job, struct store, commit);
+    const sward_error result = store->commit_error;
+    if (result.status != SWARD_OK) {
+        on_commit_failed(store, &result);
+    } else {
+        if (store->trouble.status != SWARD_OK)
+            log_info("saving works again");
+        store->trouble.status = SWARD_OK;
+        finish(&store->committing, NULL);
+    }
+    store->busy = false;
+    start_commit(store);
+}
+
+void store_write(store *store, store_task *task)
+{
+    list_init(&task->job.link);
+    list_append(&store->waiting, &task->job.link);
+    start_commit(store);
+}
+
+static void run_read(job *job, size_t worker)
+{
+    (void)worker;
+    store_task *task = CONTAINER_OF(job, store_task, job);
+    task->error.status = task->run(task, task->store->reading, &task->error);
+}
+
+static void on_read(job *job)
+{
+    store_task *task = CONTAINER_OF(job, store_task, job);
+    const sward_error result = task->error;
+    task->done(task, result.status == SWARD_OK ? NULL : &result);
+}
+
+void store_read(store *store, store_task *task)
+{
+    task->store = store;
+    task->job = (job){.run = run_read, .done = on_read};
+    workers_submit(store->reader, &task->job, task->optional ? URGENCY_BACKGROUND : URGENCY_PAINTING);
+}
+
+const sward_error *store_trouble(const store *store)
+{
+    return store->trouble.status == SWARD_OK ? NULL : &store->trouble;
+}
+
+void store_stop_retrying(store *store)
+{
+    store->retries = false;
+    alarm_cancel(&store->retry);
+    start_commit(store);
+}
+
+database *store_startup_database(store *store)
+{
+    return store->reading;
+}
+
+static sward_status make_folders(const char *folder, sward_error *error)
+{
+    char path[PATH_MAX];
+    const size_t length = strlen(folder);
+    if (length == 0 || length > sizeof path - 64)
+        return failure(error, SWARD_INVALID, "the name of the data folder is empty or too long");
+    for (size_t end = 1; end <= length; end++) {
+        snprintf(path, end + 1, "%s", folder);
+        if ((end == length || folder[end] == '/') && mkdir(path, 0777) != 0 && errno != EEXIST)
+            return failure(error, SWARD_IO, "cannot create %s: %s", path, strerror(errno));
+    }
+    return SWARD_OK;
+}
+
+/* The system drops the lock with the process, however that ends. */
+static sward_status lock_folder(store *store, const char *folder, sward_error *error)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/lock", folder);
+    store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (store->lock >= 0 && flock(store->lock, LOCK_EX | LOCK_NB) == 0)
+        return SWARD_OK;
+    if (errno == EWOULDBLOCK)
+        return failure(error, SWARD_CONFLICT,
+                       "%s is in use by another swardd; stop that, or pass another --data", folder);
+    return failure(error, SWARD_IO, "cannot lock %s: %s", path, strerror(errno));
+}
+
+static sward_status start(store *store, uv_loop_t *loop, const char *folder, sward_error *error)
+{
+    TRY(make_folders(folder, error));
+    TRY(lock_folder(store, folder, error));
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s%s/sward.db", folder[0] == '/' ? "" : "./", folder);
+    TRY(database_open(path, true, &store->writing, error));
+    TRY(database_open(path, false, &store->reading, error));
+    TRY(workers_start(loop, 1, &store->writer, error));
+    return workers_start(loop, 1, &store->reader, error);
+}
+
+sward_status store_open(uv_loop_t *loop, alarm_clock *clock, const char *folder, store **opened,
+                        sward_error *error)
+{
+    store *made = malloc(sizeof *made);
+    if (!made)
+        return out_of_memory(error);
+    *made = (store){.lock = -1, .commit = {.run = run_commit, .done = on_committed}, .retries = true};
+    list_init(&made->waiting);
+    list_init(&made->committing);
+    alarm_init(&made->retry, clock, on_retry);
+    const sward_status status = start(made, loop, folder, error);
+    if (status == SWARD_OK)
+        *opened = made;
+    else
+        store_close(made);
+    return status;
+}
+
+void store_close(store *store)
+{
+    if (!store)
+        return;
+    workers_stop(store->reader);
+    workers_stop(store->writer);
+    database_close(store->reading);
+    database_close(store->writing);
+    if (store->lock >= 0)
+        close(store->lock);
+    free(store);
+}
