@@ -7,7 +7,7 @@ file(COPY_FILE ${XXHASH_HEADER} ${CMAKE_CURRENT_BINARY_DIR}/xxhash/xxhash.h ONLY
 # From edits to blades. It links against nothing.
 add_library(sward-model STATIC
     base/bytes.c base/error.c base/exact.c base/hash.c base/number.c base/table.c base/text.c
-    model/entity.c model/field.c model/fingerprint.c model/layer.c model/layer_samples.c model/level.c
+    model/entity.c model/field.c model/fingerprint.c model/ground.c model/layer.c model/layer_samples.c model/level.c
     model/species.c model/surface.c model/terrain.c model/tile.c model/volume.c model/volume_index.c
     model/wash.c model/world.c
     edit/apply.c edit/brush.c edit/changes.c edit/describe.c edit/encode.c edit/entity_steps.c
@@ -41,5 +41,5 @@ add_library(sward-wire STATIC wire/compression.c wire/message.c wire/patch.c doc
 target_link_libraries(sward-wire PUBLIC sward-model PRIVATE PkgConfig::libzstd)
 
 sward_require(jansson libjansson-dev)
-add_library(sward-document STATIC document/entity_json.c document/json.c)
+add_library(sward-document STATIC document/entity_json.c document/json.c document/reading.c document/writing.c)
 target_link_libraries(sward-document PUBLIC sward-wire PkgConfig::jansson)

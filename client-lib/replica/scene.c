@@ -153,7 +153,9 @@ sward_status scene_set_chunk(sward_scene *scene, chunk_id id, chunk *blades, siz
     held->blades = blades;
     scene->blade_count -= before ? chunk_blade_count(before) : 0;
     scene->blade_count += blades ? chunk_blade_count(blades) : 0;
-    if (!blades) {
+    if (!blades || blades->run_count == 0) {
+        free(blades);
+        blades = NULL;
         table_remove(&scene->chunks, &held->entry);
         free(held);
     }

@@ -29,7 +29,7 @@ void scene_announce(const sward_scene *scene, const sward_event *event);
 /* Applies an edit from the daemon, and announces what it changed. */
 sward_status scene_edit(sward_scene *scene, span edit, sward_error *error);
 
-/* NULL if the scene does not hold it. */
+/* NULL if the scene holds no blades of it. */
 const chunk *scene_chunk(const sward_scene *scene, chunk_id id);
 
 /* Takes over `blades`, even on failure, or drops the chunk if that is NULL. Announces what changed, as a

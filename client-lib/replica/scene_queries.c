@@ -132,6 +132,23 @@ bool sward_scene_ground(const sward_scene *scene, uint32_t surface, double x, do
     return !isnan(*y);
 }
 
+uint32_t sward_scene_preset_at(const sward_scene *scene, uint32_t surface, double x, double z)
+{
+    const struct surface *terrain = level_surface(scene->level, surface);
+    if (!terrain)
+        return 0;
+    const double u = (x - terrain->origin[0]) / terrain->size_m[0];
+    const double v = (z - terrain->origin[2]) / terrain->size_m[1];
+    if (!(u >= 0 && v >= 0 && u <= 1 && v <= 1))
+        return 0;
+    const layer map = channel_of(terrain, SWARD_CHANNEL_PRESETS);
+    const int32_t column = min_i32(exact_floor(u * map.shape.width), map.shape.width - 1);
+    const int32_t row = min_i32(exact_floor(v * map.shape.height), map.shape.height - 1);
+    uint8_t byte = 0;
+    layer_read(&map, (texel_rect){column, row, column + 1, row + 1}, &byte);
+    return byte;
+}
+
 sward_status sward_scene_read_blades(const sward_scene *scene, uint32_t surface, uint32_t chunk,
                                      uint32_t species, uint32_t first, uint32_t count,
                                      sward_gpu_blade *records, sward_error *error)

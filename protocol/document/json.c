@@ -113,3 +113,20 @@ sward_status json_check_keys(json_t *object, const char *const *known, const cha
     }
     return SWARD_OK;
 }
+
+json_t *error_to_json(const sward_error *error)
+{
+    return json_pack("{s{ss ss}}", "error", "code", sward_status_name(error->status), "message",
+                     error->message);
+}
+
+sward_status error_from_json(const json_t *value, sward_error *error)
+{
+    const char *code, *message;
+    if (json_unpack((json_t *)value, "{s{ss ss}}", "error", "code", &code, "message", &message) != 0)
+        return SWARD_OK;
+    sward_status status = SWARD_NOT_READY;
+    while (status > SWARD_INVALID && strcmp(sward_status_name(status), code) != 0)
+        status--;
+    return failure(error, status, "%s", message);
+}

@@ -24,4 +24,10 @@ sward_status json_to_numbers(const json_t *value, const char *what, size_t count
 /* Refuses a key that is not in the NULL-terminated list, and suggests the nearest. */
 sward_status json_check_keys(json_t *object, const char *const *known, const char *what, sward_error *error);
 
+/* {"error": {"code", "message"}}, which is how every program and route reports one. */
+json_t *error_to_json(const sward_error *error);
+
+/* The reverse; SWARD_OK if `value` is not such an object. */
+sward_status error_from_json(const json_t *value, sward_error *error);
+
 #endif

@@ -14,7 +14,7 @@ static const field fields[] = {
      "sRGB", NULL},
     {"sun-intensity", AT(sun_intensity), FIELD_NUMBER, 1, FIELD_RENDERS, 0, 16, {{1}},
      "1 is a clear afternoon", NULL},
-    {"fog-distance", AT(fog_distance_m), FIELD_NUMBER, 1, FIELD_RENDERS | FIELD_OPTIONAL, 1, 1e6, {{1000}},
+    {"fog-distance", AT(fog_distance_m), FIELD_NUMBER, 1, FIELD_RENDERS | FIELD_OPTIONAL, 1, 1e6, {{3000}},
      "metres at which haze hides half of a colour", NULL},
     {"last-id", AT(last_id), FIELD_INTEGER, 1, FIELD_INTERNAL, 0, UINT32_MAX, {{0}},
      "the highest id given out", NULL},

@@ -47,24 +47,12 @@ sward_status importers_init(importers *importers, alarm_clock *clock, uint64_t m
     return SWARD_OK;
 }
 
-static sward_status status_named(const char *name)
-{
-    for (sward_status status = SWARD_INVALID; name && status < SWARD_NOT_READY; status++)
-        if (strcmp(sward_status_name(status), name) == 0)
-            return status;
-    return SWARD_INVALID;
-}
-
 static sward_status judge(const child *child, json_t **report, sward_error *error)
 {
     if (child->ending.status != SWARD_OK)
         return failure(error, child->ending.status, "%s", child->ending.message);
     if (child->signal == 0 && json_parse(buffer_span(&child->output), "", report, NULL) == SWARD_OK) {
-        const json_t *refusal = json_object_get(*report, "error");
-        const char *message = json_string_value(json_object_get(refusal, "message"));
-        if (message)
-            return failure(error, status_named(json_string_value(json_object_get(refusal, "code"))), "%s",
-                           message);
+        TRY(error_from_json(*report, error));
         if (child->exit_status == 0)
             return SWARD_OK;
     }

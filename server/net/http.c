@@ -16,12 +16,6 @@ static unsigned http_status_of(sward_status status)
     return (size_t)status < COUNT_OF(statuses) && statuses[status] ? statuses[status] : 500;
 }
 
-static json_t *error_to_json(const sward_error *error)
-{
-    return json_pack("{s{ss ss}}", "error", "code", sward_status_name(error->status), "message",
-                     error->message);
-}
-
 /* Each write has to arm this again, or a slow download is cut off. */
 static void be_patient(const connection *connection)
 {

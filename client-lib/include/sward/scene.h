@@ -77,6 +77,10 @@ SWARD_API sward_status sward_scene_read_heights(const sward_scene *scene, uint32
 /* The world Y of a terrain's triangle at world X and Z. False off the terrain, or over a hole. */
 SWARD_API bool sward_scene_ground(const sward_scene *scene, uint32_t surface, double x, double z, double *y);
 
+/* The preset brush's pick tool: the id of the preset that grows at world X and Z. It is 0 where the map is
+ * empty, and off the terrain; keep the selection then. */
+SWARD_API uint32_t sward_scene_preset_at(const sward_scene *scene, uint32_t surface, double x, double z);
+
 /* --- Blades ---
  *
  * A terrain's chunks are numbered row by row, with ceil(size X / chunk-size) in a row. A run is one species

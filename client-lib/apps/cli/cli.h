@@ -1,0 +1,111 @@
+/* What the commands of `sward` are made of. */
+#ifndef SWARD_CLI_CLI_H
+#define SWARD_CLI_CLI_H
+
+#include "apps/arguments/arguments.h"
+#include "base/array.h"
+#include "document/json.h"
+#include "link/address.h"
+#include "model/entity.h"
+
+typedef struct command command;
+
+/* One run of one command. */
+typedef struct invocation {
+    const command *command;
+    arguments arguments;
+    address server;
+    const char *token, *artist;
+    bool json;
+    bool misused; /* the error is one of usage */
+
+    char level[NAME_SIZE], surface[NAME_SIZE]; /* from the first word; empty if it has none */
+    json_t *request;                           /* the arguments for the daemon */
+    json_t *reply;                             /* what is printed at the end, unless NULL */
+} invocation;
+
+typedef sward_status command_function(invocation *call, sward_error *error);
+
+typedef enum target {
+    TARGET_NONE,
+    TARGET_LEVEL,   /* L */
+    TARGET_SURFACE, /* L/S */
+    TARGET_EITHER
+} target;
+
+struct command {
+    const char *name; /* one or two words */
+    const char *usage, *summary, *example;
+    target target;
+    size_t least_words, most_words; /* after the target */
+    const flag *flags;
+    command_function *run;
+    void (*print)(const invocation *call); /* the reply, for people */
+    const char *daemon_command;
+    unsigned settings_of; /* a bit for each entity_kind whose settings the help lists */
+};
+
+#define ANY_WORDS SIZE_MAX
+
+/* commands.c; the table ends with a NULL name. */
+extern const command commands[];
+
+/* help.c */
+void print_overview(FILE *out);
+void print_group(FILE *out, const char *group);
+void print_help(const command *command);
+
+/* --- request.c --- */
+
+#define misuse(call, error, ...) ((call)->misused = true, failure((error), SWARD_INVALID, __VA_ARGS__))
+
+/* Marks a failure as one of usage. */
+sward_status as_misuse(invocation *call, sward_status status);
+
+const char *flag_value(const invocation *call, const char *name);
+
+/* Splits L or L/S. */
+sward_status target_parse(const char *word, target target, char level[NAME_SIZE], char surface[NAME_SIZE],
+                          sward_error *error);
+
+/* Each takes over `value`, which is NULL if memory ran out. */
+sward_status request_argument(invocation *call, const char *name, json_t *value, sward_error *error);
+sward_status request_setting(invocation *call, const char *name, json_t *value, sward_error *error);
+
+/* Text from the command line, which may not be UTF-8. */
+json_t *json_from_word(const char *word);
+
+/* Puts each given flag in the request: among the settings if it is the name of one of `kind`, and otherwise
+ * as an argument. Flags that name files are left to the command. */
+sward_status request_flags(invocation *call, entity_kind kind, sward_error *error);
+
+/* Puts the words from `first` on, each KEY=VALUE, into `object`. */
+sward_status request_assignments(invocation *call, size_t first, json_t *object, sward_error *error);
+
+/* The request's "settings", made if need be; NULL if memory ran out. */
+json_t *request_settings(invocation *call);
+
+/* Uploads a file, and appends it to the list in an argument. */
+sward_status request_file(invocation *call, const char *argument, const char *path, sward_error *error);
+
+/* Sends the request as the command's own daemon_command, and keeps the reply. */
+command_function request_send;
+
+/* --- The commands, by file --- */
+
+command_function run_with_settings, run_terrain_add, run_terrain_heights, run_map_import, run_map_resize,
+    run_map_copy;
+command_function run_species, run_preset, run_volume_add, run_volume_set, run_volume_copy, run_volume_import,
+    run_named;
+command_function run_bake; /* simple_commands.c, as are those above */
+command_function run_level_export, run_level_import, run_level_copy; /* level_transfer.c */
+command_function run_map_export, run_paint, run_watch;
+
+/* printing.c */
+void print_remarks(const json_t *reply);
+typedef void reply_printer(const invocation *call);
+reply_printer print_done, print_levels, print_level, print_heights, print_map, print_entities, print_entity,
+    print_bake;
+reply_printer print_paint, print_files, print_volume_import;
+
+#endif

@@ -1,0 +1,78 @@
+#include "apps/cli/files.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+sward_status file_read(const char *path, size_t limit, buffer *bytes, sward_error *error)
+{
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!file)
+        return failure(error, errno == ENOENT ? SWARD_NOT_FOUND : SWARD_IO, "cannot read %s: %s", path,
+                       strerror(errno));
+    buffer_clear(bytes);
+    uint8_t piece[65536];
+    for (size_t size = 1; size > 0 && bytes->size <= limit && !bytes->failed;) {
+        size = fread(piece, 1, sizeof piece, file);
+        put_bytes(bytes, piece, size);
+    }
+    const int fault = ferror(file) ? errno : 0;
+    if (file != stdin)
+        fclose(file);
+    if (fault)
+        return failure(error, SWARD_IO, "cannot read %s: %s", path, strerror(fault));
+    if (bytes->size > limit)
+        return failure(error, SWARD_TOO_LARGE, "%s is past the limit of %zu bytes", path, limit);
+    put_u8(bytes, 0);
+    if (bytes->failed)
+        return out_of_memory(error);
+    bytes->size--;
+    return SWARD_OK;
+}
+
+static bool holds(const char *path, span bytes)
+{
+    buffer there = {0};
+    const bool same = file_read(path, bytes.size, &there, NULL) == SWARD_OK && there.size == bytes.size &&
+                      (bytes.size == 0 || memcmp(there.data, bytes.data, bytes.size) == 0);
+    buffer_free(&there);
+    return same;
+}
+
+static bool write_whole(const char *path, span bytes)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        return false;
+    const bool written = fwrite(bytes.data, 1, bytes.size, file) == bytes.size;
+    return (fclose(file) == 0) && written;
+}
+
+sward_status file_write(const char *path, span bytes, sward_error *error)
+{
+    /* Something like /dev/stdout is written to, not replaced. */
+    struct stat facts;
+    const bool special = stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
+    char draft[PATH_MAX + 32];
+    snprintf(draft, sizeof draft, "%s.%ld.part", path, (long)getpid());
+    if (special ? write_whole(path, bytes)
+                : holds(path, bytes) || (write_whole(draft, bytes) && rename(draft, path) == 0))
+        return SWARD_OK;
+    const int fault = errno;
+    unlink(draft);
+    return failure(error, SWARD_IO, "cannot write %s: %s", path, strerror(fault));
+}
+
+sward_status folders_make(const char *path, sward_error *error)
+{
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+            return failure(error, SWARD_IO, "cannot create %s: %s", folder, strerror(errno));
+    }
+    return SWARD_OK;
+}

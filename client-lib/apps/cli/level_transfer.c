@@ -1,0 +1,98 @@
+/* sward level export, import and copy */
+#include "apps/cli/folder.h"
+#include "apps/cli/http.h"
+#include "apps/cli/live.h"
+#include "document/tile_pack.h"
+#include "edit/describe.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct packing {
+    buffer pack;
+    compressor compressor;
+} packing;
+
+static void pack_tile(void *context, tile *tile)
+{
+    packing *packing = context;
+    tile_pack_put(&packing->pack, &packing->compressor, 0, 0, 0, tile->bytes, tile->size);
+}
+
+static sward_status request_bytes(invocation *call, const char *argument, const buffer *bytes,
+                                  sward_error *error)
+{
+    json_t *upload;
+    TRY(bytes->failed ? out_of_memory(error) : http_upload_bytes(call, buffer_span(bytes), &upload, error));
+    return request_argument(call, argument, upload, error);
+}
+
+/* Makes `call->level` on the daemon equal to `level`, in one edit. */
+static sward_status send_level(invocation *call, const level *level, sward_error *error)
+{
+    struct level *empty = level_new(level->pool);
+    if (!empty)
+        return out_of_memory(error);
+    buffer description = {0};
+    packing packing = {0};
+    describe_level(&description, empty, level, &(tile_listener){pack_tile, &packing});
+    sward_status status = request_bytes(call, "description", &description, error);
+    if (status == SWARD_OK)
+        status = request_bytes(call, "tiles", &packing.pack, error);
+    level_release(empty);
+    buffer_free(&description);
+    buffer_free(&packing.pack);
+    compressor_free(&packing.compressor);
+    TRY(status);
+    TRY(request_flags(call, ENTITY_WORLD, error));
+    return request_send(call, error);
+}
+
+sward_status run_level_import(invocation *call, sward_error *error)
+{
+    tile_pool pool;
+    tile_pool_init(&pool);
+    level *level = NULL;
+    sward_status status = level_from_folder(call->arguments.words[0], &pool, &level, error);
+    if (status == SWARD_OK)
+        status = send_level(call, level, error);
+    level_release(level);
+    tile_pool_free(&pool);
+    return status;
+}
+
+/* A replica that is synced holds one moment of the level, whoever is painting. */
+static sward_status receive_all(live *live, sward_error *error)
+{
+    return live_look(live, ground_view(0, 0, INFINITY), error);
+}
+
+static sward_status export_level(invocation *call, live *live, void *user, sward_error *error)
+{
+    (void)user;
+    folder_changes changes;
+    TRY(receive_all(live, error));
+    TRY(level_to_folder(live->scene->level, call->arguments.words[0], &changes, error));
+    call->reply = json_pack("{so sI sI}", "folder", json_from_word(call->arguments.words[0]), "files",
+                            (json_int_t)changes.files, "removed", (json_int_t)changes.removed);
+    return SWARD_OK;
+}
+
+sward_status run_level_export(invocation *call, sward_error *error)
+{
+    return with_live(call, NULL, export_level, NULL, error);
+}
+
+static sward_status copy_level(invocation *call, live *live, void *new_name, sward_error *error)
+{
+    TRY(receive_all(live, error));
+    memcpy(call->level, new_name, NAME_SIZE);
+    return send_level(call, live->scene->level, error);
+}
+
+sward_status run_level_copy(invocation *call, sward_error *error)
+{
+    char name[NAME_SIZE], unused[NAME_SIZE];
+    TRY(as_misuse(call, target_parse(call->arguments.words[0], TARGET_LEVEL, name, unused, error)));
+    return with_live(call, NULL, copy_level, name, error);
+}

@@ -1,0 +1,224 @@
+#include "document/entity_json.h"
+#include "document/level_document.h"
+#include "document/names.h"
+
+#include <stdlib.h>
+
+/* A document becomes a level the way anything does: through edits, which check it. */
+typedef struct reading {
+    level *level;
+    blob_reader *read;
+    void *context;
+    sward_error *error;
+    blob_name file; /* the JSON that is being read, for errors */
+    buffer bytes, edit;
+    json_t *kept; /* all JSON that has been parsed, to be freed at the end */
+} reading;
+
+static sward_status apply(reading *reading)
+{
+    if (reading->edit.failed)
+        return out_of_memory(reading->error);
+    TRY(edit_advance(&reading->level, buffer_span(&reading->edit), EDIT_FROM_DAEMON, reading->error));
+    buffer_clear(&reading->edit);
+    return SWARD_OK;
+}
+
+static sward_status read_json(reading *reading, const char *name, json_t **value)
+{
+    *reading->file.text = '\0';
+    TRY(reading->read(reading->context, name, &reading->bytes, reading->error));
+    TRY(json_parse(buffer_span(&reading->bytes), name, value, reading->error));
+    snprintf(reading->file.text, sizeof reading->file.text, "%s", name);
+    return json_array_append_new(reading->kept, *value) == 0 ? SWARD_OK : out_of_memory(reading->error);
+}
+
+static sward_status read_checked(reading *reading, const char *name, const json_t *expected)
+{
+    hash128 hash;
+    TRY(reading->read(reading->context, name, &reading->bytes, reading->error));
+    if (!json_is_string(expected) || !hash_from_text(json_string_value(expected), &hash) ||
+        !hash_equal(hash, hash_bytes(reading->bytes.data, reading->bytes.size)))
+        return failure(reading->error, SWARD_CORRUPT,
+                       "%s does not match its hash here; take both from the same export", name);
+    return SWARD_OK;
+}
+
+static sward_status take_identity(reading *reading, entity_kind kind, const json_t *described, uint32_t *id,
+                                  const char **name)
+{
+    const json_int_t number = json_integer_value(json_object_get(described, "id"));
+    const json_t *named = json_object_get(described, "name");
+    *name = named ? json_string_value(named) : "";
+    if (number < 1 || number > UINT32_MAX || !*name)
+        return failure(reading->error, SWARD_INVALID,
+                       "each %s needs a whole \"id\" above 0, and text for a \"name\"",
+                       entity_classes[kind]->noun);
+    *id = (uint32_t)number;
+    return **name ? name_check(*name, entity_classes[kind]->noun, reading->error) : SWARD_OK;
+}
+
+static sward_status put_species_parts(reading *reading, uint32_t id, const char *name, json_t *described)
+{
+    for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS; slot++) {
+        if (!json_object_get(described, species_part(slot)))
+            continue;
+        TRY(read_checked(reading, species_blob(id, name, slot).text,
+                         json_object_get(described, species_part(slot))));
+        edit_put_attach(&reading->edit, ENTITY_SPECIES, id, slot, buffer_span(&reading->bytes));
+        json_object_del(described, species_part(slot));
+    }
+    return SWARD_OK;
+}
+
+static sward_status put_shape(reading *reading, uint32_t id, const char *channel_name, json_t *described)
+{
+    unsigned channel, type;
+    json_int_t width, height, fill;
+    const char *type_name;
+    json_t *tiles;
+    json_error_t fault;
+    TRY(choice_find(channel_names, channel_name, "a layer", &channel, reading->error));
+    if (json_unpack_ex(described, &fault, JSON_STRICT, "{sI sI ss sI so}", "width", &width, "height", &height,
+                       "type", &type_name, "fill", &fill, "tiles", &tiles))
+        return failure(reading->error, SWARD_INVALID, "layer %s: %s", channel_name, fault.text);
+    TRY(choice_find(sample_type_names, type_name, "a layer's type", &type, reading->error));
+    if (width < 1 || height < 1 || width > LAYER_MAX_SIDE || height > LAYER_MAX_SIDE || fill < 0 ||
+        fill > UINT8_MAX || !json_is_object(tiles))
+        return failure(reading->error, SWARD_INVALID,
+                       "layer %s needs sides of 1 to %d, a byte to fill with, and an object of tiles",
+                       channel_name, LAYER_MAX_SIDE);
+    edit_put_layer(&reading->edit, id, channel,
+                   (layer_shape){(int32_t)width, (int32_t)height, (sample_type)type, (uint8_t)fill});
+    return SWARD_OK;
+}
+
+static sward_status read_tile(reading *reading, uint32_t id, sward_channel channel, const char *place,
+                              const json_t *hash)
+{
+    const surface *surface = level_surface(reading->level, id);
+    const layer *layer = &surface->channels[channel];
+    const bool well_named = strlen(place) == 7 && strspn(place, "0123456789") == 3 && place[3] == '_' &&
+                            strspn(place + 4, "0123456789") == 3;
+    const int32_t z = well_named ? (int32_t)strtol(place, NULL, 10) : 0;
+    const int32_t x = well_named ? (int32_t)strtol(place + 4, NULL, 10) : 0;
+    const texel_rect texels = rect_intersection(tile_texels(x, z), layer_texels(layer));
+    if (!well_named || rect_is_empty(texels))
+        return failure(reading->error, SWARD_INVALID, "layer %s has no place for a tile \"%.32s\"",
+                       channel_names[channel], place);
+
+    const blob_name name = tile_blob(surface, channel, x, z);
+    TRY(read_checked(reading, name.text, hash));
+    if (reading->bytes.size != rect_area(texels) * sample_size(layer->shape.type))
+        return failure(reading->error, SWARD_INVALID, "%s is not %zu x %zu samples of %s", name.text,
+                       rect_width(texels), rect_height(texels), sample_type_names[layer->shape.type]);
+    uint8_t *samples = edit_put_texels(&reading->edit, id, channel, texels, layer->shape.type);
+    if (samples)
+        memcpy(samples, reading->bytes.data, reading->bytes.size);
+    return apply(reading);
+}
+
+static sward_status read_samples(reading *reading, uint32_t id, json_t *layers)
+{
+    const char *channel_name, *place;
+    json_t *described, *hash;
+    json_object_foreach (layers, channel_name, described) {
+        unsigned channel;
+        TRY(choice_find(channel_names, channel_name, "a layer", &channel, reading->error));
+        json_object_foreach (json_object_get(described, "tiles"), place, hash)
+            TRY(read_tile(reading, id, channel, place, hash));
+    }
+    const layer *presets = &level_surface(reading->level, id)->channels[SWARD_CHANNEL_PRESETS];
+    palette present;
+    if (layer_exists(presets) && preset_map_palette(presets, &present))
+        edit_put_attach(&reading->edit, ENTITY_SURFACE, id, SURFACE_PALETTE,
+                        (span){present.bits, sizeof present});
+    return apply(reading);
+}
+
+static sward_status read_surface(reading *reading, uint32_t id, const char *name)
+{
+    const blob_name listed_in = reading->file;
+    json_t *described;
+    TRY(read_json(reading, surface_blob(id, name).text, &described));
+    json_t *layers = json_object_get(described, "layers");
+    if (!json_is_object(layers) || json_array_append(reading->kept, layers) != 0)
+        return failure(reading->error, SWARD_INVALID, "it needs an object of \"layers\"");
+    json_object_del(described, "layers");
+
+    const char *channel_name;
+    json_t *layer;
+    json_object_foreach (layers, channel_name, layer)
+        TRY(put_shape(reading, id, channel_name, layer));
+    TRY(edit_put_json(&reading->edit, reading->level, ENTITY_SURFACE, id, described, JSON_FOR_STORAGE,
+                      reading->error));
+    TRY(apply(reading));
+    TRY(read_samples(reading, id, layers));
+    reading->file = listed_in;
+    return SWARD_OK;
+}
+
+static sward_status read_kind(reading *reading, entity_kind kind, const json_t *index)
+{
+    const json_t *listed = json_object_get(index, entity_classes[kind]->plural);
+    if (!json_is_array(listed))
+        return failure(reading->error, SWARD_INVALID, "it needs a list of \"%s\"",
+                       entity_classes[kind]->plural);
+    for (size_t i = 0; i < json_array_size(listed); i++) {
+        json_t *described = json_array_get(listed, i);
+        uint32_t id;
+        const char *name;
+        TRY(take_identity(reading, kind, described, &id, &name));
+        edit_put_create(&reading->edit, kind, id, name);
+        if (kind == ENTITY_SPECIES)
+            TRY(put_species_parts(reading, id, name, described));
+        if (kind == ENTITY_SURFACE)
+            TRY(read_surface(reading, id, name));
+        else
+            TRY(edit_put_json(&reading->edit, reading->level, kind, id, described, JSON_FOR_STORAGE,
+                              reading->error));
+    }
+    return apply(reading);
+}
+
+static sward_status read_all(reading *reading)
+{
+    json_t *index, *volumes;
+    TRY(read_json(reading, DOCUMENT_INDEX, &index));
+    const json_int_t format = json_integer_value(json_object_get(index, "format"));
+    if (format > DOCUMENT_FORMAT)
+        return failure(reading->error, SWARD_UNSUPPORTED,
+                       "it has format %lld, from a newer version; upgrade sward", (long long)format);
+    if (format < 1)
+        return failure(reading->error, SWARD_INVALID,
+                       "it has no \"format\", so it is not from \"sward level export\"");
+    TRY(json_check_keys(index,
+                        (const char *const[]){"format", "level", "species", "presets", "surfaces", NULL},
+                        "it", reading->error));
+    TRY(edit_put_json(&reading->edit, reading->level, ENTITY_WORLD, WORLD_ID, json_object_get(index, "level"),
+                      JSON_FOR_STORAGE, reading->error));
+    for (entity_kind kind = ENTITY_SPECIES; kind <= ENTITY_SURFACE; kind++)
+        TRY(read_kind(reading, kind, index));
+
+    TRY(read_json(reading, VOLUMES_BLOB, &volumes));
+    TRY(json_check_keys(volumes, (const char *const[]){"volumes", NULL}, "it", reading->error));
+    return read_kind(reading, ENTITY_VOLUME, volumes);
+}
+
+sward_status level_from_document(tile_pool *pool, blob_reader *read, void *context, level **loaded,
+                                 sward_error *error)
+{
+    sward_error cause;
+    reading reading = {
+        .level = level_new(pool), .read = read, .context = context, .error = &cause, .kept = json_array()};
+    const sward_status status = reading.level ? read_all(&reading) : out_of_memory(&cause);
+    buffer_free(&reading.bytes);
+    buffer_free(&reading.edit);
+    json_decref(reading.kept);
+    if (status == SWARD_OK) {
+        *loaded = reading.level;
+        return SWARD_OK;
+    }
+    level_release(reading.level);
+    return failure(error, status, "%s%s%s", reading.file.text, *reading.file.text ? ": " : "", cause.message);
+}
