@@ -222,7 +222,8 @@ static sward_status draw_picture(sward_renderer *renderer, const sward_frame *fr
 
     /* The costlier a pixel is, the later it comes, when more of it is hidden. */
     TRY(grass_draw(&renderer->plan, &drawing, error));
-    TRY(ground_draw(&renderer->grid, &renderer->lands, &drawing, error));
+    if (frame->pass != SWARD_PASS_SHADOW)
+        TRY(ground_draw(&renderer->grid, &renderer->lands, &drawing, error));
     if (frame->pass == SWARD_PASS_FORWARD) {
         TRY(drawing_use(&drawing, SUBJECT_SKY, 0, error));
         glDrawArrays(GL_TRIANGLES, 0, 3);

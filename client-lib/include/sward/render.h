@@ -75,7 +75,7 @@ SWARD_API void sward_renderer_note(sward_renderer *renderer, const sward_event *
 /* A blade has the same shape in every pass. */
 typedef enum sward_pass {
     SWARD_PASS_FORWARD = 0, /* the lit picture */
-    SWARD_PASS_SHADOW = 1,  /* what casts shadows near the eye, as the sun sees it: nearer is lighter */
+    SWARD_PASS_SHADOW = 1,  /* the plants near the eye as the sun sees them, on black; nearer is lighter */
     SWARD_PASS_DEPTH = 2,   /* grey is 1 - log2(1 + metres from the eye) / 12; the sky is black */
     SWARD_PASS_NORMALS = 3  /* in the world, turned to the eye, as normal / 2 + 1/2; the sky is black */
 } sward_pass;

@@ -55,7 +55,7 @@ vec3 lit()
     float sun = sun_past_hills(position, n);
     float shelter = growth * (1.0 - 0.65 * here.dryness);
     float direct = max(dot(n, frame.sun_direction), 0.0) * sun;
-    direct *= sun_past_blades(position, 1.0 - 0.55 * shelter);
+    direct *= sun_past_blades(position, 1.0 - 0.4 * shelter) * (1.0 - 0.45 * shelter * shelter);
 
     // Grit is lighter where it falls away toward the sun.
     vec4 sunward = texture(noise, (world + 0.008 * frame.sun_direction.xz) / FINE_M, SHARPER);
@@ -63,7 +63,8 @@ vec3 lit()
     vec3 past_blades = mix(vec3(1.0 - 0.3 * growth), vec3(1.3, 1.0, 0.8), dead * turf);
     vec3 near = albedo * (frame.sun_light * (SUN_POWER * direct) + ambient_light(n) * past_blades);
 
-    vec3 grass = mix(preset.rgb * preset.rgb * tint, straw_colour(0.6, tint), straw_share(here.dryness));
+    vec3 straw = straw_colour(0.4, tint) * STRAW_FROM_AFAR;
+    vec3 grass = mix(preset.rgb * preset.rgb * tint, straw, straw_share(here.dryness));
     grass = with_sheen(grass, gust_at(world), 0.5 * here.wind);
     float tussocks = (0.5 + 0.8 * broad.r) * (0.6 + 0.8 * broad.a) * (0.8 + 0.4 * broad.g);
     vec3 far = grass * tussocks * field_light(n, to_eye, sun);

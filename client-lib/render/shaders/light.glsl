@@ -4,13 +4,16 @@ uniform sampler2DArrayShadow shadow_maps;
 
 const float SUN_POWER = 2.5;
 
+// Light that has bounced between dry blades comes out deeper in colour than any one of them.
+const vec3 STRAW_FROM_AFAR = vec3(0.74, 0.7, 0.54);
+
 vec3 sky_colour(vec3 direction)
 {
     float up = max(direction.y, 0.0);
     vec3 air = mix(vec3(0.03, 0.14, 0.46), vec3(0.13, 0.36, 0.78), exp2(-5.0 * up));
     air = mix(air, vec3(0.48, 0.68, 0.9), exp2(-16.0 * up));
     float sunward = pow(0.5 + 0.5 * clamp(dot(direction, frame.sun_direction), -0.99, 1.0), 6.0);
-    vec3 glow = sunward * (vec3(0.05, 0.13, 0.17) + vec3(1.0, 0.62, 0.08) * exp2(-11.0 * up));
+    vec3 glow = sunward * (vec3(0.05, 0.13, 0.17) + vec3(1.1, 0.7, -0.1) * exp2(-15.0 * up));
     return air * frame.daylight + frame.sun_light * glow;
 }
 
@@ -64,7 +67,7 @@ float sun_past_blades(vec3 position, float likely)
 // The light that a field sends back when its blades are too small to tell apart, for a white field.
 vec3 field_light(vec3 ground_normal, vec3 to_eye, float sun)
 {
-    float facing = clamp(0.16 + 0.9 * dot(ground_normal, frame.sun_direction), 0.0, 1.0);
+    float facing = clamp(0.06 + 1.08 * dot(ground_normal, frame.sun_direction), 0.0, 1.0);
     float behind = max(-dot(to_eye, frame.sun_direction), 0.0);
     float grazing = 1.0 - abs(dot(ground_normal, to_eye));
     vec3 scattered = vec3(0.78) + vec3(0.5, 0.42, 0.08) * behind * behind;

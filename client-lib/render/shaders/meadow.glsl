@@ -13,7 +13,10 @@ float gust_at(vec2 world)
 // Swathes that are lusher and bluer, or sunnier and yellower.
 vec3 swathe_tint(vec2 world)
 {
-    float swathe = textureLod(noise, mat2(0.8, 0.6, -0.6, 0.8) * world / 110.0, 0.0).g;
+    // The country also shifts the swathes about, which hides that they repeat.
+    vec2 country = textureLod(noise, world / 2900.0, 0.0).rg - 0.5;
+    float swathe = textureLod(noise, mat2(0.8, 0.6, -0.6, 0.8) * world / 110.0 + 0.5 * country.r, 0.0).g;
+    swathe = mix(0.5, swathe, 0.85) + 0.6 * country.g;
     return mix(vec3(0.68, 0.84, 0.9), vec3(1.36, 1.14, 0.95), smoothstep(0.2, 0.8, swathe));
 }
 

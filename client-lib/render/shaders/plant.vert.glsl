@@ -52,6 +52,7 @@ void main()
     float sun = sun_past_hills(position, shape.ground_normal);
     leaf_place = vec4(vertex_uv.x * (1.0 - plant.is_own_mesh), along, sun, remote);
     field = field_light(shape.ground_normal, normalize(-root), sun) * (0.85 + 0.6 * vertex_place.w);
+    field *= 1.0 + (0.4 + 0.9 * dryness) * (shape.lot - 0.4);
     haze = haze_before(root);
 #endif
 }
