@@ -7,5 +7,6 @@ target_link_libraries(sward-canvas PUBLIC sward-model PRIVATE PkgConfig::epoxy P
 
 # The library has the name sward-render among targets, and this has it among files.
 add_executable(sward-render-program framing.c main.c request.c visit.c)
-target_link_libraries(sward-render-program PRIVATE sward-render sward-arguments sward-canvas PkgConfig::jansson m)
+target_link_libraries(sward-render-program
+    PRIVATE sward-render sward-arguments sward-canvas PkgConfig::jansson m)
 set_target_properties(sward-render-program PROPERTIES OUTPUT_NAME sward-render)

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* Zeroed is nothing yet. */
@@ -57,6 +58,18 @@ static void report(const shoot *shoot, const request *request)
     print_json(result);
 }
 
+/* A camera placed by numbers alone easily ends up inside a hill. One that has any ground under it is not. */
+static void warn_if_underground(const sward_scene *scene, const double eye[3])
+{
+    double lowest = INFINITY, y;
+    uint32_t surface;
+    for (size_t i = 0; (surface = sward_scene_id(scene, SWARD_KIND_SURFACE, i)); i++)
+        if (sward_scene_ground(scene, surface, eye[0], eye[2], &y))
+            lowest = fmin(lowest, y);
+    if (isfinite(lowest) && eye[1] < lowest)
+        fprintf(stderr, "sward: warning: the eye is under the ground, which is at Y = %.2f there\n", lowest);
+}
+
 static sward_status take_picture(shoot *shoot, request *request, sward_error *error)
 {
     sward_frame *frame = &request->frame;
@@ -65,6 +78,7 @@ static sward_status take_picture(shoot *shoot, request *request, sward_error *er
     if (!request->has_camera)
         TRY(frame_level(&shoot->visit, frame, error));
     TRY(visit_look_through(&shoot->visit, frame, error));
+    warn_if_underground(shoot->visit.scene, frame->eye);
 
     const sward_renderer_options options = sward_renderer_defaults();
     TRY(sward_renderer_create(shoot->visit.scene, &options, &shoot->renderer, error));
