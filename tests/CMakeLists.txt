@@ -1,1 +1,21 @@
+add_library(sward-scenes STATIC scenes/scenes.c)
+target_include_directories(sward-scenes PUBLIC .)
+target_link_libraries(sward-scenes PUBLIC sward-model)
+
+add_executable(test-golden golden/golden.c)
+target_link_libraries(test-golden PRIVATE sward-scenes)
+if(EMSCRIPTEN)
+    target_link_options(test-golden PRIVATE -sALLOW_MEMORY_GROWTH=1 -sEXIT_RUNTIME=1)
+endif()
+add_test(NAME golden COMMAND test-golden)
+
+if(SWARD_PLACEMENT_ONLY OR NOT SWARD_DAEMON)
+    return()
+endif()
+
+add_executable(sward-bench bench/dabs.c bench/main.c bench/placement.c bench/rig.c bench/throughput.c)
+target_link_libraries(sward-bench PRIVATE sward-scenes sward-link PkgConfig::libpng)
+sward_embed(sward-bench bench_scripts bench/distribute_points.py)
+add_dependencies(sward-bench swardd sward-cli)
+
 add_subdirectory(render)

@@ -10,7 +10,7 @@ static const char *const form_names[] = {"blade", "flower", "fern", "reed", "mes
 
 /* clang-format off */
 static const field species_fields[] = {
-    {"height", AT(height_m), FIELD_NUMBER, 1, FIELD_PLACES, 0.02, 4, {{0.55}},
+    {"height", AT(height_m), FIELD_NUMBER, 1, FIELD_PLACES, PLANT_MIN_HEIGHT_M, PLANT_MAX_HEIGHT_M, {{0.55}},
      "metres from root to tip", NULL},
     {"height-variation", AT(height_variation), FIELD_NUMBER, 1, FIELD_PLACES, 0, 0.9, {{0.5}},
      "the share by which plants and clumps are taller or shorter", NULL},

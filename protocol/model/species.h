@@ -3,6 +3,7 @@
 #define SWARD_MODEL_SPECIES_H
 
 #include "model/entity.h"
+#include "model/plant.h"
 
 /* The most that may grow on one surface, and so in one preset or chunk. */
 #define SPECIES_PER_SURFACE 16
@@ -15,20 +16,6 @@ typedef enum plant_form {
     FORM_REED,
     FORM_MESH /* the user's own */
 } plant_form;
-
-enum species_attachment {
-    SPECIES_MESH,   /* u32 vertices, u32 triangles, a plant_vertex each, then three u16 each */
-    SPECIES_TEXTURE /* u32 width, u32 height, then RGBA8 in sRGB, top row first */
-};
-
-#define PLANT_MAX_VERTICES 4096
-#define PLANT_MAX_TRIANGLES 4096
-#define PLANT_MAX_TEXTURE_SIDE 512
-
-/* In a mesh whose root is at the origin and whose top is at y = 1. */
-typedef struct plant_vertex {
-    float position[3], normal[3], uv[2];
-} plant_vertex;
 
 typedef struct species {
     entity entity;

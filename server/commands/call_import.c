@@ -101,10 +101,15 @@ static sward_status build_layers(call *call, sward_error *error)
     return call->next(call, error);
 }
 
+static bool made_layers(const call *call)
+{
+    return json_array_size(json_object_get(call->report, "layers")) > 0;
+}
+
 static void on_transferred(transfer *transfer, const sward_error *error)
 {
     call *call = CONTAINER_OF(transfer, struct call, transfer);
-    call_continue(call, json_object_get(call->report, "layers") ? build_layers : call->next, error);
+    call_continue(call, made_layers(call) ? build_layers : call->next, error);
 }
 
 static sward_status store_result(call *call, sward_error *error)
@@ -118,7 +123,7 @@ static sward_status store_result(call *call, sward_error *error)
     }
     const char *path = call->files[call->file_count - 1]->path;
     call->transfer.finished = on_transferred;
-    if (json_object_get(call->report, "layers"))
+    if (made_layers(call))
         transfer_tiles_in(&call->transfer, call->live, path);
     else
         transfer_bytes_in(&call->transfer, call->live, path, ATTACHMENT_MAX_BYTES);

@@ -1,4 +1,4 @@
-sward_require(jansson libjansson-dev)
+sward_require(assimp libassimp-dev)
 sward_require(libpng libpng-dev)
 sward_require(libtiff-4 libtiff-dev)
 sward_require(stb libstb-dev)
@@ -11,14 +11,15 @@ endif()
 
 # Everything but the process itself, so that a fuzzer can call the readers.
 add_library(sward-import STATIC
-    control.c ground.c heights.c image.c map.c pack.c plane.c presets.c report.c request.c resample.c
+    control.c ground.c heights.c image.c map.c pack.c plane.c plant_mesh.c plant_texture.c
+    presets.c report.c request.c resample.c
     resize.c
     formats/ascii_grid.c formats/exr_file.c formats/formats.c formats/geotiff.c formats/png_file.c
     formats/raw_file.c formats/tga_file.c formats/tiff_file.c)
 target_include_directories(sward-import PUBLIC ..)
 target_link_libraries(sward-import
-    PUBLIC sward-wire PkgConfig::jansson
-    PRIVATE PkgConfig::libpng PkgConfig::libtiff-4 PkgConfig::stb ${TINYEXR_LIBRARY} m)
+    PUBLIC sward-document
+    PRIVATE PkgConfig::assimp PkgConfig::libpng PkgConfig::libtiff-4 PkgConfig::stb ${TINYEXR_LIBRARY} m)
 
 add_executable(swardd-import caps.c main.c)
 target_link_libraries(swardd-import PRIVATE sward-import)

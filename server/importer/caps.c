@@ -1,5 +1,7 @@
 #include "importer/caps.h"
 
+#include "document/json.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
@@ -28,15 +30,9 @@ typedef struct last_words {
 
 static last_words out_of_time, crashed;
 
-json_t *error_to_answer(const sward_error *error)
-{
-    return json_pack("{s{ss ss}}", "error", "code", sward_status_name(error->status), "message",
-                     error->message);
-}
-
 static void prepare(last_words *words, const sward_error *error)
 {
-    json_t *answer = error_to_answer(error);
+    json_t *answer = error_to_json(error);
     words->size = json_dumpb(answer, words->text, sizeof words->text - 1, 0);
     words->text[words->size++] = '\n';
     json_decref(answer);

@@ -8,7 +8,4 @@
  * out of time or crashing in a decoder prints an error as any other failure does, and exits with 1. */
 sward_status caps_apply(const import_request *request, sward_error *error);
 
-/* The JSON that is printed for `error`; NULL if memory ran out. */
-json_t *error_to_answer(const sward_error *error);
-
 #endif

@@ -15,4 +15,8 @@ importer import_presets; /* a preset map */
 importer import_ground;  /* splat maps, and the cover and dryness that follow from them */
 importer import_resized; /* the layers of a tile pack, at another size */
 
+/* In place of tiles, these write the bytes that model/plant.h lays out. */
+importer import_plant_mesh;
+importer import_plant_texture;
+
 #endif

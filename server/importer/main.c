@@ -1,5 +1,6 @@
 /* swardd-import turns artists' files into tiles. It is a process apart from the daemon, so that a file which
  * is huge, slow or hostile can cost no more than its own import. */
+#include "document/json.h"
 #include "importer/caps.h"
 #include "importer/kinds.h"
 
@@ -21,9 +22,13 @@ static const char usage[] =
 static sward_status import(const import_request *request, report *report, sward_error *error)
 {
     static importer *const importers[] = {
-        [IMPORT_HEIGHTS] = import_heights,  [IMPORT_CONTROL] = import_control,
-        [IMPORT_PRESETS] = import_presets,  [IMPORT_GROUND] = import_ground,
+        [IMPORT_HEIGHTS] = import_heights,
+        [IMPORT_CONTROL] = import_control,
+        [IMPORT_PRESETS] = import_presets,
+        [IMPORT_GROUND] = import_ground,
         [IMPORT_RESAMPLE] = import_resized,
+        [IMPORT_PLANT_MESH] = import_plant_mesh,
+        [IMPORT_PLANT_TEXTURE] = import_plant_texture,
     };
     pack_writer pack;
     TRY(pack_open(&pack, request->pack, report, error));
@@ -73,7 +78,7 @@ int main(int argc, char **argv)
     else
         error_set(&error, status, "the request is not JSON: %s", syntax.text);
 
-    json_t *answer = status == SWARD_OK ? json_incref(report.json) : error_to_answer(&error);
+    json_t *answer = status == SWARD_OK ? json_incref(report.json) : error_to_json(&error);
     const bool printed = print(answer);
     json_decref(answer);
     json_decref(json);

@@ -36,6 +36,15 @@ sward_status pack_close(pack_writer *pack, sward_status status, sward_error *err
     return status;
 }
 
+sward_status pack_flush(pack_writer *pack, sward_error *error)
+{
+    if (pack->packed.failed)
+        return out_of_memory(error);
+    if (pack->packed.size > 0 && fwrite(pack->packed.data, pack->packed.size, 1, pack->stream) != 1)
+        return cannot_write(error);
+    return SWARD_OK;
+}
+
 /* Writes row `z` of a layer's tiles from `band`, which holds just the samples under them. */
 static sward_status put_band(pack_writer *pack, sward_channel channel, uint8_t fill, const plane *band,
                              int32_t z, sward_error *error)
@@ -54,11 +63,7 @@ static sward_status put_band(pack_writer *pack, sward_channel channel, uint8_t f
             tile_pack_put(&pack->packed, &pack->compressor, (uint8_t)channel, left / TILE_SIDE, z, samples,
                           plane_bytes(&tile));
     }
-    if (pack->packed.failed)
-        return out_of_memory(error);
-    if (pack->packed.size > 0 && fwrite(pack->packed.data, pack->packed.size, 1, pack->stream) != 1)
-        return cannot_write(error);
-    return SWARD_OK;
+    return pack_flush(pack, error);
 }
 
 static sward_status put_unchanged(pack_writer *pack, sward_channel channel, uint8_t fill, const plane *whole,

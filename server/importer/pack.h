@@ -23,6 +23,9 @@ sward_status pack_close(pack_writer *pack, sward_status status, sward_error *err
 sward_status pack_put_layer(pack_writer *pack, sward_channel channel, uint8_t fill, const plane *plane,
                             plane_size size, sward_error *error);
 
+/* Writes what has been put in `packed`. */
+sward_status pack_flush(pack_writer *pack, sward_error *error);
+
 /* Lists a layer of bytes that are all `fill`, which has no tiles. */
 void pack_put_empty_layer(pack_writer *pack, sward_channel channel, uint8_t fill, plane_size size);
 

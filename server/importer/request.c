@@ -143,7 +143,8 @@ static sward_status check_key(const char *key, sward_error *error)
 
 static sward_status read_shared_keys(json_t *json, import_request *request, sward_error *error)
 {
-    static const char *const kinds[] = {"heights", "control", "presets", "ground", "resample", NULL};
+    static const char *const kinds[] = {"heights",  "control",    "presets",       "ground",
+                                        "resample", "plant-mesh", "plant-texture", NULL};
     choice kind = {0};
     TRY(read_choice(json, "kind", kinds, &kind, error));
     request->kind = kind.value;

@@ -15,7 +15,9 @@ typedef enum import_kind {
     IMPORT_CONTROL,
     IMPORT_PRESETS,
     IMPORT_GROUND,
-    IMPORT_RESAMPLE
+    IMPORT_RESAMPLE,
+    IMPORT_PLANT_MESH,
+    IMPORT_PLANT_TEXTURE
 } import_kind;
 
 typedef struct input_file {

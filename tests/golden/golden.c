@@ -1,0 +1,56 @@
+/* One hash pins placement. It must come out of every kernel, compiler and processor. A change that moves it
+ * must also raise PLACEMENT_ALGORITHM, since it makes every bake stale. */
+#include "model/fingerprint.h"
+#include "scenes/scenes.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define GOLDEN_ALGORITHM 1
+#define GOLDEN_HASH "00000000000000000000000000000000"
+
+_Static_assert(PLACEMENT_ALGORITHM == GOLDEN_ALGORITHM, "a new algorithm needs a new golden hash");
+
+/* Float heights with a hole and a cliff, far from the origin, where floats are coarse. */
+static void start_rough_scene(scene *scene)
+{
+    scene_start(scene, 9000, 20);
+    float heights[301 * 3];
+    for (size_t i = 0; i < COUNT_OF(heights); i++)
+        heights[i] = (float)(i * i % 23) * 7.1F - 60;
+    heights[299] = (float)FIELD_NONE;
+    scene_fill(scene, SWARD_CHANNEL_TERRAIN, (layer_shape){301, 3, SAMPLE_F32, 0}, heights);
+    scene_set(scene, ENTITY_SURFACE, GROUND, "density", VALUE(0.37));
+    scene_set(scene, ENTITY_SURFACE, GROUND, "chunk-size", VALUE(61.7));
+    scene_set(scene, ENTITY_SURFACE, GROUND, "max-altitude", VALUE(70));
+    scene_dab(scene, brush_for(SWARD_CHANNEL_DRYNESS, 0.8F, 300), 8800, 3);
+}
+
+static hash128 hash_scene(scene *scene, const kernel *kernel)
+{
+    fingerprints prints;
+    must(surface_fingerprints(scene->level, scene_ground(scene), PLACEMENT_ALGORITHM, &prints, NULL), NULL);
+    scene->placer.kernel = kernel;
+    return hash_pair(content_of(&scene->placer, scene->level, scene_ground(scene)), prints.placement);
+}
+
+int main(void)
+{
+    scene full, rough;
+    scene_start_with_everything(&full);
+    start_rough_scene(&rough);
+    int passed = 0, failed = 0;
+    for (size_t i = 0; kernel_at(i); i++) {
+        const hash_text hash =
+            hash_to_text(hash_pair(hash_scene(&full, kernel_at(i)), hash_scene(&rough, kernel_at(i))));
+        const bool golden = strcmp(hash.digits, GOLDEN_HASH) == 0;
+        printf("%-8s %s%s\n", kernel_name(kernel_at(i)), hash.digits, golden ? "" : " is not " GOLDEN_HASH);
+        passed += golden;
+        failed += !golden;
+    }
+    scene_end(&full);
+    scene_end(&rough);
+    printf("%d passed, %d failed\n", passed, failed);
+    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
