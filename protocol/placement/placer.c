@@ -68,48 +68,72 @@ void placer_free(placer *placer)
     buffer_free(&placer->records);
 }
 
-static void fill_heights(const chunk_inputs *inputs, float *metres)
+static size_t row_length(const window *window)
 {
-    const uint8_t *samples = inputs_items(inputs, inputs->heights.samples);
-    for (uint32_t i = 0; i < inputs->heights.samples.count; i++)
-        metres[i] = terrain_height(inputs->height_scale, sample_value(inputs->sample_type, samples, i));
+    return window->samples.count == 1 ? 1 : rect_width(window->texels);
 }
 
-static void fill_quads(const chunk_inputs *inputs, const window *window, uint32_t *quads)
+/* No root is in a cell of the last row or column, so those are left with their one sample. */
+static void fill_heights(const chunk_inputs *inputs, cell *cells)
+{
+    const uint8_t *samples = inputs_items(inputs, inputs->heights.samples);
+    const size_t count = inputs->heights.samples.count;
+    const size_t width = row_length(&inputs->heights);
+    for (size_t i = 0; i < count; i++)
+        cells[i].metres[0] =
+            terrain_height(inputs->height_scale, sample_value(inputs->sample_type, samples, i));
+
+    const size_t mirror = inputs->diagonal;
+    for (size_t i = 0; i + width + 1 < count; i++)
+        cells[i] =
+            (cell){.metres = {cells[i + mirror].metres[0], cells[i + 1 - mirror].metres[0],
+                              cells[i + width + mirror].metres[0], cells[i + width + 1 - mirror].metres[0]}};
+}
+
+/* Writes a quad to every `stride` words. The far edges are repeated. */
+static void fill_quads(const chunk_inputs *inputs, const window *window, uint32_t *quads, size_t stride)
 {
     const uint8_t *samples = inputs_items(inputs, window->samples);
-    const size_t width = window->samples.count == 1 ? 1 : rect_width(window->texels);
+    const size_t width = row_length(window);
     for (size_t row = 0; row < window->samples.count; row += width) {
         const uint8_t *upper = samples + row;
         const uint8_t *lower = row + width < window->samples.count ? upper + width : upper;
-        for (size_t x = 0; x < width; x++) {
-            const size_t right = x + (x + 1 < width);
-            quads[row + x] = upper[x] | (uint32_t)upper[right] << 8 | (uint32_t)lower[x] << 16 |
-                             (uint32_t)lower[right] << 24;
+        uint32_t right = upper[width - 1] | (uint32_t)lower[width - 1] << 16;
+        for (size_t x = width; x-- > 0;) {
+            const uint32_t left = upper[x] | (uint32_t)lower[x] << 16;
+            quads[(row + x) * stride] = left | right << 8;
+            right = left;
         }
     }
 }
 
 static bool make_tables(placer *placer, const chunk_inputs *inputs, kernel_job *job)
 {
-    size_t words = (size_t)inputs->heights.samples.count + inputs->presets.samples.count;
-    for (int i = 0; i < INFLUENCE_COUNT; i++)
-        words += inputs->influences[i].samples.count;
+    const window *cover = &inputs->influences[INFLUENCE_COVER];
+    job->control_window = &inputs->influences[0];
+    for (influence which = 0; which < INFLUENCE_COVER; which++)
+        if (inputs->influences[which].samples.count > 1)
+            job->control_window = &inputs->influences[which];
+
+    const size_t cell_count = (size_t)inputs->heights.samples.count + job->control_window->samples.count;
+    const size_t quad_count = (size_t)cover->samples.count + inputs->presets.samples.count;
     buffer_clear(&placer->tables);
-    float *heights = (void *)buffer_extend(&placer->tables, words * sizeof(uint32_t));
+    cell *heights =
+        (void *)buffer_extend(&placer->tables, cell_count * sizeof(cell) + quad_count * sizeof(uint32_t));
     if (!heights)
         return false;
+    cell *control = heights + inputs->heights.samples.count;
+    uint32_t *quads = (void *)(heights + cell_count);
     fill_heights(inputs, heights);
+    for (influence which = 0; which < INFLUENCE_COVER; which++)
+        fill_quads(inputs, &inputs->influences[which], (uint32_t *)(void *)control + which,
+                   COUNT_OF(control->words));
+    fill_quads(inputs, cover, quads, 1);
+    fill_quads(inputs, &inputs->presets, quads + cover->samples.count, 1);
     job->heights = heights;
-
-    uint32_t *quads = (void *)(heights + inputs->heights.samples.count);
-    for (int i = 0; i < INFLUENCE_COUNT; i++) {
-        fill_quads(inputs, &inputs->influences[i], quads);
-        job->influences[i] = quads;
-        quads += inputs->influences[i].samples.count;
-    }
-    fill_quads(inputs, &inputs->presets, quads);
-    job->presets = quads;
+    job->control = control;
+    job->cover = quads;
+    job->presets = quads + cover->samples.count;
     return true;
 }
 

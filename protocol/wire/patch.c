@@ -2,6 +2,7 @@
 
 #include "model/surface.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,8 +20,8 @@ static const run no_blades;
 void patcher_free(patcher *patcher)
 {
     compressor_free(&patcher->compressor);
-    buffer *const buffers[] = {&patcher->body,  &patcher->removed,     &patcher->changed,
-                               &patcher->added, &patcher->differences, &patcher->additions};
+    buffer *const buffers[] = {&patcher->body,        &patcher->removed,   &patcher->changed, &patcher->added,
+                               &patcher->differences, &patcher->additions, &patcher->inside};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
 }
@@ -125,6 +126,88 @@ static bool take_rising(reader *in, uint32_t *numbers, uint32_t count, uint32_t 
     return true;
 }
 
+/* The rectangle of ground around the roots that a patch removes or changes. A run's order scatters a dab all
+ * through it, but counted among the blades in this rectangle, the places are nearly consecutive. */
+typedef struct footprint {
+    float x0, z0, x1, z1;
+} footprint;
+
+static footprint footprint_around(footprint box, const run *run, const uint32_t *places, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const float x = run->blades[places[i]].root[0];
+        const float z = run->blades[places[i]].root[2];
+        box = (footprint){x < box.x0 ? x : box.x0, z < box.z0 ? z : box.z0, x > box.x1 ? x : box.x1,
+                          z > box.z1 ? z : box.z1};
+    }
+    return box;
+}
+
+/* The places of the blades in `box`, in the patcher's memory; NULL if that ran out. */
+static const uint32_t *places_inside(patcher *patcher, const run *run, footprint box, uint32_t *count)
+{
+    uint32_t *places = room_for(&patcher->inside, run->count, sizeof *places);
+    uint32_t found = 0;
+    for (uint32_t i = 0; places && i < run->count; i++) {
+        const float *root = run->blades[i].root;
+        places[found] = i;
+        found +=
+            (uint32_t)((root[0] >= box.x0) & (root[0] <= box.x1) & (root[2] >= box.z0) & (root[2] <= box.z1));
+    }
+    *count = found;
+    return places;
+}
+
+/* Overwrites `places`, all of which are in `inside`. */
+static void put_places(buffer *out, const uint32_t *inside, uint32_t *places, uint32_t count)
+{
+    for (uint32_t i = 0, rank = 0; i < count; i++) {
+        while (inside[rank] != places[i])
+            rank++;
+        places[i] = rank;
+    }
+    put_rising(out, places, count);
+}
+
+static bool take_places(reader *in, const uint32_t *inside, uint32_t inside_count, uint32_t *places,
+                        uint32_t count)
+{
+    if (!take_rising(in, places, count, inside_count))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        places[i] = inside[places[i]];
+    return true;
+}
+
+static void put_touched(patcher *patcher, const run *before, run_patch *patch)
+{
+    footprint box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    box = footprint_around(box, before, patch->removed, patch->removed_count);
+    box = footprint_around(box, before, patch->changed, patch->changed_count);
+    uint32_t inside_count;
+    const uint32_t *inside = places_inside(patcher, before, box, &inside_count);
+    if (!inside) {
+        patcher->body.failed = true;
+        return;
+    }
+    put_bytes(&patcher->body, &box, sizeof box);
+    put_places(&patcher->body, inside, patch->removed, patch->removed_count);
+    put_places(&patcher->body, inside, patch->changed, patch->changed_count);
+}
+
+static bool take_touched(patcher *patcher, reader *in, const run *before, run_patch *patch)
+{
+    footprint box;
+    const span bytes = take_bytes(in, sizeof box);
+    if (!bytes.data)
+        return false;
+    memcpy(&box, bytes.data, sizeof box);
+    uint32_t inside_count;
+    const uint32_t *inside = places_inside(patcher, before, box, &inside_count);
+    return inside && take_places(in, inside, inside_count, patch->removed, patch->removed_count) &&
+           take_places(in, inside, inside_count, patch->changed, patch->changed_count);
+}
+
 /* A mask of the planes that are not all zero, then those planes. */
 static void put_planes(buffer *out, const blade *records, uint32_t count)
 {
@@ -171,8 +254,8 @@ static void put_run_patch(patcher *patcher, const run *before, const run *after)
         compare_runs(before, after, &patch);
     put_varint(body, patch.removed_count);
     put_varint(body, patch.changed_count);
-    put_rising(body, patch.removed, patch.removed_count);
-    put_rising(body, patch.changed, patch.changed_count);
+    if (patch.removed_count + patch.changed_count > 0)
+        put_touched(patcher, before, &patch);
     put_rising(body, patch.added, patch.added_count);
     put_planes(body, patch.differences, patch.changed_count);
     put_planes(body, patch.additions, patch.added_count);
@@ -265,8 +348,7 @@ static sward_status take_run_patch(patcher *patcher, reader *in, uint32_t candid
     if (!make_room(patcher, &patch, patch.removed_count, patch.changed_count, patch.added_count))
         return out_of_memory(error);
 
-    if (!take_rising(in, patch.removed, patch.removed_count, before->count) ||
-        !take_rising(in, patch.changed, patch.changed_count, before->count) ||
+    if ((patch.removed_count + patch.changed_count > 0 && !take_touched(patcher, in, before, &patch)) ||
         !take_rising(in, patch.added, patch.added_count, candidates) ||
         !take_planes(in, patch.differences, patch.changed_count) ||
         !take_planes(in, patch.additions, patch.added_count))

@@ -9,7 +9,7 @@
 /* One thread's working memory. Zeroed is ready. */
 typedef struct patcher {
     compressor compressor;
-    buffer body, removed, changed, added, differences, additions;
+    buffer body, removed, changed, added, differences, additions, inside;
 } patcher;
 
 void patcher_free(patcher *patcher);

@@ -18,6 +18,7 @@
 #define X86_BITS __m256i
 #else
 #define X86(name) _mm_##name
+#define X86_BITS __m128i
 #endif
 #endif
 
@@ -87,6 +88,14 @@ LANES_INLINE floats greater(floats a, floats b)
     return pick(a > b, a, b);
 #endif
 }
+LANES_INLINE ints lesser_ints(ints a, ints b)
+{
+#if defined(X86) && LANES > 4
+    return (ints)X86(min_epi32)((X86_BITS)a, (X86_BITS)b);
+#else
+    return pick_ints(a < b, a, b);
+#endif
+}
 /* NOLINTEND(portability-simd-intrinsics) */
 
 LANES_INLINE floats root_of(floats value)
@@ -115,6 +124,21 @@ LANES_INLINE floats between(floats from, floats to, floats share)
     return from + (to - from) * share;
 }
 
+/* Each word as two signed 16-bit numbers. */
+typedef int16_t pairs __attribute__((vector_size(4 * LANES)));
+
+/* The sum of the squares of each pair. */
+LANES_INLINE ints squared_lengths(pairs both)
+{
+#ifdef X86
+    return (ints)X86(madd_epi16)((X86_BITS)both, (X86_BITS)both);
+#else
+    const ints low = (ints)((words)both << 16) >> 16;
+    const ints high = (ints)both >> 16;
+    return low * low + high * high;
+#endif
+}
+
 /* One bit for each lane, lane 0 lowest. */
 LANES_INLINE uint32_t mask_bits(mask which)
 {
@@ -130,20 +154,17 @@ LANES_INLINE uint32_t mask_bits(mask which)
 #endif
 }
 
-/* Loads 4 bytes for each lane, from an array of floats or words. */
-LANES_INLINE words gather(const void *table, ints places)
+/* Loads a word for each lane. */
+LANES_INLINE words gather(const uint32_t *table, ints places)
 {
 #if defined(X86) && LANES == 16
     return (words)_mm512_i32gather_epi32((X86_BITS)places, table, 4);
 #elif defined(X86) && LANES == 8
-    return (words)_mm256_i32gather_epi32(table, (X86_BITS)places, 4);
+    return (words)_mm256_i32gather_epi32((const int *)table, (X86_BITS)places, 4);
 #else
     words loaded = {0};
-    for (int lane = 0; lane < LANES; lane++) {
-        uint32_t word;
-        __builtin_memcpy(&word, (const uint32_t *)table + places[lane], sizeof word);
-        loaded[lane] = word;
-    }
+    for (int lane = 0; lane < LANES; lane++)
+        loaded[lane] = table[places[lane]];
     return loaded;
 #endif
 }

@@ -118,6 +118,12 @@ LANES_INLINE words steps_of(floats value)
     return (words)to_ints(clamped(value + 0.5F, 1, UINT16_MAX));
 }
 
+/* To a third of a degree. Finer bits would be noise that every patch and bake had to carry. */
+LANES_INLINE words direction_steps(ints direction)
+{
+    return (words)(direction + 32) & 0xffc0;
+}
+
 /* The eight words of each lane's record. */
 LANES_INLINE void pack(const sites *sites, words record[8])
 {
@@ -127,7 +133,7 @@ LANES_INLINE void pack(const sites *sites, words record[8])
     record[2] = (words)sites->y;
     record[3] = (words)sites->z;
     record[4] = steps_of(sites->height) | steps_of(sites->width) << 16;
-    record[5] = ((words)sites->facing & 0xffff) | (words)sites->lean_direction << 16;
+    record[5] = direction_steps(sites->facing) | direction_steps(sites->lean_direction) << 16;
     record[6] = (words)(to_ints(sites->lean + 0.5F) | dryness << 8 | sites->tint << 16);
     record[7] = sites->normal << 16;
 }

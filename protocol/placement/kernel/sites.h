@@ -5,6 +5,12 @@
 #include "placement/kernel/kernel.h"
 #include "placement/kernel/lanes.h"
 
+/* Where roots fall in a window: the place of the sample before them, and how far toward the next. */
+typedef struct footing {
+    ints place;
+    floats u, v;
+} footing;
+
 /* LANES candidates, on their way to being blades. A lane that is not alive still holds finite numbers. */
 typedef struct sites {
     mask alive;
@@ -14,6 +20,7 @@ typedef struct sites {
     words normal;                /* the ground's, packed as in a record */
     words clump;                 /* the random bits that its clump shares */
     floats outward_x, outward_z; /* from the clump's centre, in clumps */
+    footing in_heights, in_control;
     floats influences[INFLUENCE_COUNT];
     ints species;               /* a place in the chunk's list */
     floats height, width, lean; /* in record steps */
