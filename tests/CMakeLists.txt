@@ -18,4 +18,5 @@ target_link_libraries(sward-bench PRIVATE sward-scenes sward-link PkgConfig::lib
 sward_embed(sward-bench bench_scripts bench/distribute_points.py)
 add_dependencies(sward-bench swardd sward-cli)
 
+add_subdirectory(unit)
 add_subdirectory(render)
