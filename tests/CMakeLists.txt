@@ -20,3 +20,4 @@ add_dependencies(sward-bench swardd sward-cli)
 
 add_subdirectory(unit)
 add_subdirectory(render)
+add_subdirectory(system)

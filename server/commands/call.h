@@ -40,9 +40,10 @@ struct call {
     size_t file_count;
     transfer transfer;
     call_step *next;
-    json_t *report;
+    json_t *request, *report; /* the importer's */
     layer layers[SWARD_CHANNEL_COUNT];
     buffer attachments[ENTITY_ATTACHMENTS];
+    bool imported_again;
     hash128 revision;
     level *imported;
 
@@ -93,17 +94,15 @@ sward_status call_claim(call *call, const json_t *upload, spool_file **file, swa
 /* A spooled file that lasts as long as the call. */
 sward_status call_scratch_file(call *call, spool_file **file, sward_error *error);
 
-/* A request of `kind` for the importer, with the uploads that an argument lists. */
-sward_status call_request(call *call, const char *kind, const char *argument, json_t **request,
-                          sward_error *error);
+/* Starts `call->request`, of `kind`, with the uploads that an argument lists. */
+sward_status call_request(call *call, const char *kind, const char *argument, sward_error *error);
 
-/* Copies an argument into a request if it is given: as it is, or as `count` numbers if that is not 0. */
-sward_status call_forward(const call *call, const char *name, size_t count, json_t *request,
-                          sward_error *error);
+/* Copies an argument into the request if it is given: as it is, or as `count` numbers if that is not 0. */
+sward_status call_forward(const call *call, const char *name, size_t count, sward_error *error);
 
 /* Runs the importer and stores what it made. `next` then finds `call->report`, and `call->layers` or the
  * bytes in `call->transfer.result`. */
-sward_status call_import(call *call, json_t *request, call_step *next, sward_error *error);
+sward_status call_import(call *call, call_step *next, sward_error *error);
 
 /* --- The commands, by file --- */
 

@@ -21,13 +21,11 @@ sward_status call_scratch_file(call *call, spool_file **file, sward_error *error
     return SWARD_OK;
 }
 
-/* The request is kept as the call's report until the real one comes, so that every way out frees it. */
-sward_status call_request(call *call, const char *kind, const char *argument, json_t **request,
-                          sward_error *error)
+sward_status call_request(call *call, const char *kind, const char *argument, sward_error *error)
 {
-    json_decref(call->report);
-    *request = call->report = json_pack("{ss s[]}", "kind", kind, "files");
-    if (!*request)
+    json_decref(call->request);
+    call->request = json_pack("{ss s[]}", "kind", kind, "files");
+    if (!call->request)
         return out_of_memory(error);
     const json_t *uploads = argument ? call_argument(call, argument) : NULL;
     if (argument && json_array_size(uploads) == 0)
@@ -37,15 +35,14 @@ sward_status call_request(call *call, const char *kind, const char *argument, js
         TRY(call_claim(call, json_array_get(uploads, i), &file, error));
         const char *name = json_string_value(json_object_get(json_array_get(uploads, i), "name"));
         if (json_array_append_new(
-                json_object_get(*request, "files"),
+                json_object_get(call->request, "files"),
                 json_pack("{ss ss}", "path", file->path, "name", name ? name : "the upload")))
             return out_of_memory(error);
     }
     return SWARD_OK;
 }
 
-sward_status call_forward(const call *call, const char *name, size_t count, json_t *request,
-                          sward_error *error)
+sward_status call_forward(const call *call, const char *name, size_t count, sward_error *error)
 {
     json_t *value = call_argument(call, name);
     double numbers[2];
@@ -57,7 +54,7 @@ sward_status call_forward(const call *call, const char *name, size_t count, json
                    : count == 1
                        ? json_from_number(numbers[0])
                        : json_pack("[oo]", json_from_number(numbers[0]), json_from_number(numbers[1]));
-    return json_object_set_new(request, name, copy) == 0 ? SWARD_OK : out_of_memory(error);
+    return json_object_set_new(call->request, name, copy) == 0 ? SWARD_OK : out_of_memory(error);
 }
 
 #define importer_misbehaved(error) \
@@ -138,12 +135,12 @@ static void on_child_finished(void *context, json_t *report, const sward_error *
     call_continue(call, store_result, error);
 }
 
-sward_status call_import(call *call, json_t *request, call_step *next, sward_error *error)
+sward_status call_import(call *call, call_step *next, sward_error *error)
 {
     spool_file *pack;
     TRY(call_scratch_file(call, &pack, error));
-    if (json_object_set_new(request, "pack", json_string(pack->path)) != 0)
+    if (json_object_set_new(call->request, "pack", json_string(pack->path)) != 0)
         return failure(error, SWARD_IO, "the name of the daemon's data folder must be UTF-8");
     call->next = next;
-    return child_start(&call->swardd->importers, request, on_child_finished, call, error);
+    return child_start(&call->swardd->importers, call->request, on_child_finished, call, error);
 }

@@ -137,6 +137,7 @@ void call_end(call *call, const sward_error *error)
         buffer_free(&call->attachments[i]);
     buffer_free(&call->transfer.result);
     level_release(call->imported);
+    json_decref(call->request);
     json_decref(call->report);
     json_decref(call->reply);
     json_decref(call->arguments);

@@ -75,7 +75,7 @@ static sward_status compose_change(call *call, const level *level, buffer *edit,
 }
 
 static const struct {
-    const char *argument, *request;
+    const char *argument, call->request;
 } species_files[ENTITY_ATTACHMENTS] = {
     [SPECIES_MESH] = {"mesh", "plant-mesh"}, [SPECIES_TEXTURE] = {"texture", "plant-texture"}};
 
@@ -108,9 +108,8 @@ static sward_status read_files(call *call, sward_error *error)
     const unsigned slot = next_file(call);
     if (slot == ENTITY_ATTACHMENTS)
         return call_edit(call, call->compose);
-    json_t *request;
-    TRY(call_request(call, species_files[slot].request, species_files[slot].argument, &request, error));
-    return call_import(call, request, keep_file, error);
+    TRY(call_request(call, species_files[slot].request, species_files[slot].argument, error));
+    return call_import(call, keep_file, error);
 }
 
 sward_status entity_add(call *call, sward_error *error)

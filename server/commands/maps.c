@@ -71,6 +71,18 @@ static sward_status put_new_map_id(buffer *edit, const level *level, const surfa
 
 /* --- Importing --- */
 
+/* Whether one channel was imported, at another size than the map has by now. */
+static bool channel_misfits(const call *call, const surface *surface)
+{
+    const layer_shape map = surface->channels[SWARD_CHANNEL_DENSITY].shape;
+    int misfits = 0;
+    for (sward_channel channel = 0; channel < CONTROL_CHANNELS; channel++) {
+        const layer_shape imported = call->layers[channel].shape;
+        misfits += imported.width > 0 && (imported.width != map.width || imported.height != map.height);
+    }
+    return map.width > 0 && misfits == 1;
+}
+
 /* Channels that were not imported stay as they are, or are neutral if the map is new. */
 static sward_status put_control(call *call, const level *level, const surface *surface, buffer *edit,
                                 sward_error *error)
@@ -81,6 +93,10 @@ static sward_status put_control(call *call, const level *level, const surface *s
             imported = call->layers[channel].shape;
     if (imported.width == 0)
         return SWARD_OK;
+    if (channel_misfits(call, surface))
+        return failure(error, SWARD_CONFLICT,
+                       "the control map of %s changed its size during the import; try again",
+                       surface->entity.name);
 
     layer layers[CONTROL_CHANNELS];
     for (sward_channel channel = 0; channel < CONTROL_CHANNELS; channel++) {
@@ -152,21 +168,33 @@ static sward_status compose_import(call *call, const level *level, buffer *edit,
     return put_control(call, level, surface, edit, error);
 }
 
-static sward_status submit_import(call *call, sward_error *error)
-{
-    static const char *const facts[] = {"width", "height", "format"};
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        TRY(call_reply(call, facts[i], json_incref(json_object_get(call->report, facts[i])), error));
-    return call_edit(call, compose_import);
-}
-
 static json_t *size_of_control_map(const surface *surface)
 {
     const layer_shape shape = surface->channels[SWARD_CHANNEL_DENSITY].shape;
     return json_pack("[ii]", shape.width, shape.height);
 }
 
-static sward_status request_ground(call *call, const surface *surface, json_t *request, sward_error *error)
+static sward_status submit_import(call *call, sward_error *error)
+{
+    static const char *const facts[] = {"width", "height", "format"};
+    const surface *surface;
+    map_kind kind;
+    TRY(find_map(call, call->live->current, &surface, &kind, error));
+
+    /* Somebody's first stroke may have made the map meanwhile. */
+    if (channel_misfits(call, surface) && !call->imported_again) {
+        call->imported_again = true;
+        json_object_clear(call->reply);
+        json_object_set_new(call->request, kind == MAP_GROUND ? "dryness-size" : "resample",
+                            size_of_control_map(surface));
+        return call_import(call, submit_import, error);
+    }
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        TRY(call_reply(call, facts[i], json_incref(json_object_get(call->report, facts[i])), error));
+    return call_edit(call, compose_import);
+}
+
+static sward_status request_ground(call *call, const surface *surface, sward_error *error)
 {
     static const char *const roles[] = {"living", "dead"};
     unsigned bits[COUNT_OF(roles)];
@@ -176,7 +204,7 @@ static sward_status request_ground(call *call, const surface *surface, json_t *r
         for (int layer = 0; layer < GROUND_LAYERS; layer++)
             if (bits[i] >> layer & 1)
                 json_array_append_new(listed, json_integer(layer));
-        json_object_set_new(request, roles[i], listed);
+        json_object_set_new(call->request, roles[i], listed);
     }
     if (bits[0] == 0 || (bits[0] & bits[1]))
         return failure(
@@ -186,7 +214,7 @@ static sward_status request_ground(call *call, const surface *surface, json_t *r
         call_remark(call, "warnings",
                     "the control map is linked, so its dryness stays, and the dead share follows that");
     else if (bits[1] != 0 && !has_map(surface, MAP_GROUND))
-        json_object_set_new(request, "dryness-size", size_of_control_map(surface));
+        json_object_set_new(call->request, "dryness-size", size_of_control_map(surface));
     return SWARD_OK;
 }
 
@@ -215,20 +243,19 @@ sward_status map_import(call *call, sward_error *error)
 {
     const surface *surface;
     map_kind kind;
-    json_t *request;
     TRY(find_map(call, call->live->current, &surface, &kind, error));
-    TRY(call_request(call, map_names[kind], "files", &request, error));
+    TRY(call_request(call, map_names[kind], "files", error));
     TRY(check_flags(call, kind, error));
-    TRY(call_forward(call, "flip-rows", 0, request, error));
-    TRY(call_forward(call, "channel", 0, request, error));
-    TRY(call_forward(call, "from", 0, request, error));
+    TRY(call_forward(call, "flip-rows", 0, error));
+    TRY(call_forward(call, "channel", 0, error));
+    TRY(call_forward(call, "from", 0, error));
     if (kind == MAP_CONTROL)
-        TRY(call_forward(call, "invert", 0, request, error));
+        TRY(call_forward(call, "invert", 0, error));
     if (call_argument(call, "channel") && has_map(surface, MAP_CONTROL))
-        json_object_set_new(request, "resample", size_of_control_map(surface));
+        json_object_set_new(call->request, "resample", size_of_control_map(surface));
     if (kind == MAP_GROUND)
-        TRY(request_ground(call, surface, request, error));
-    return call_import(call, request, submit_import, error);
+        TRY(request_ground(call, surface, error));
+    return call_import(call, submit_import, error);
 }
 
 /* --- Resizing: out to the importer and back, so that the loop does none of it --- */
@@ -262,7 +289,7 @@ static sward_status submit_resize(call *call, sward_error *error)
 
 static sward_status resample(call *call, sward_error *error)
 {
-    return call_import(call, call->report, submit_resize, error);
+    return call_import(call, submit_resize, error);
 }
 
 static void on_packed(transfer *transfer, const sward_error *error)
@@ -298,13 +325,13 @@ sward_status map_resize(call *call, sward_error *error)
             return failure(error, SWARD_INVALID, "a map's sides must be whole numbers from 1 to %d",
                            LAYER_MAX_SIDE);
 
-    json_t *request;
     spool_file *pack;
-    TRY(call_request(call, "resample", NULL, &request, error));
+    TRY(call_request(call, "resample", NULL, error));
     TRY(call_scratch_file(call, &pack, error));
-    if (json_object_update_new(request, json_pack("{s[{ss ss}] so s[ii]}", "files", "path", pack->path,
-                                                  "name", "the map", "layers", layers_to_json(surface, kind),
-                                                  "resample", (int)size[0], (int)size[1])))
+    if (json_object_update_new(call->request,
+                               json_pack("{s[{ss ss}] so s[ii]}", "files", "path", pack->path, "name",
+                                         "the map", "layers", layers_to_json(surface, kind), "resample",
+                                         (int)size[0], (int)size[1])))
         return out_of_memory(error);
     call->revision = map_revision(surface, kind);
     call->transfer.finished = on_packed;

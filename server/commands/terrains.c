@@ -114,25 +114,24 @@ static sward_status submit(call *call, sward_error *error)
  * file. */
 static sward_status import_heights(call *call, call_composer *compose, sward_error *error)
 {
-    json_t *request;
-    TRY(call_request(call, "heights", "files", &request, error));
+    TRY(call_request(call, "heights", "files", error));
     buffer rehearsal = {0};
     const sward_status status = compose(call, call->live->current, &rehearsal, error);
     buffer_free(&rehearsal);
     if (status != SWARD_NOT_READY)
         TRY(status);
 
-    TRY(call_forward(call, "raw-size", 2, request, error));
-    TRY(call_forward(call, "nodata", 1, request, error));
-    TRY(call_forward(call, "raw-type", 0, request, error));
-    TRY(call_forward(call, "byte-order", 0, request, error));
-    TRY(call_forward(call, "flip-rows", 0, request, error));
+    TRY(call_forward(call, "raw-size", 2, error));
+    TRY(call_forward(call, "nodata", 1, error));
+    TRY(call_forward(call, "raw-type", 0, error));
+    TRY(call_forward(call, "byte-order", 0, error));
+    TRY(call_forward(call, "flip-rows", 0, error));
     const json_t *range = setting(call, "height-range");
     double unused[2];
-    json_object_set_new(request, "has-range",
+    json_object_set_new(call->request, "has-range",
                         json_boolean(range && json_to_numbers(range, "", 2, unused, NULL) == SWARD_OK));
     call->compose = compose;
-    return call_import(call, request, submit, error);
+    return call_import(call, submit, error);
 }
 
 sward_status terrain_add(call *call, sward_error *error)

@@ -42,6 +42,7 @@ typedef struct connection {
     bool paused;
 
     peer *peer;
+    bool lingering; /* the peer has said its last */
 
     route route;
     uint64_t body_left;
@@ -76,5 +77,6 @@ void http_release(connection *connection);
 int websocket_on_open(connection *connection, struct lws *socket);
 int websocket_on_fragment(connection *connection, span bytes);
 int websocket_on_writable(connection *connection);
+int websocket_on_timer(connection *connection);
 
 #endif

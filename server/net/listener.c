@@ -91,6 +91,8 @@ static int on_callback(struct lws *socket, enum lws_callback_reasons reason, voi
         return in_use ? websocket_on_fragment(connection, (span){in, size}) : -1;
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return in_use ? websocket_on_writable(connection) : -1;
+    case LWS_CALLBACK_TIMER:
+        return in_use ? websocket_on_timer(connection) : -1;
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
     case LWS_CALLBACK_WS_SERVER_DROP_PROTOCOL:
     case LWS_CALLBACK_CLOSED_HTTP:

@@ -5,6 +5,10 @@
 /* An idle connection keeps no more than this for its next message. */
 #define KEPT_BYTES 4096
 
+/* Closing a socket that has unread bytes resets it, and the client would then never see its error. So what it
+ * still sends is read and dropped for this long first. */
+#define LINGER_MS 500
+
 static void on_peer_news(void *context)
 {
     connection *connection = context;
@@ -66,10 +70,8 @@ int websocket_on_fragment(connection *connection, span bytes)
 int websocket_on_writable(connection *connection)
 {
     peer *peer = connection->peer;
-    if (peer_is_finished(peer)) {
-        lws_close_reason(connection->socket, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
-        return -1;
-    }
+    if (connection->lingering)
+        return 0;
     buffer *out = &connection->listener->outgoing;
     buffer_clear(out);
     buffer_extend(out, LWS_PRE);
@@ -77,8 +79,17 @@ int websocket_on_writable(connection *connection)
     if (out->failed || (out->size > LWS_PRE && lws_write(connection->socket, out->data + LWS_PRE,
                                                          out->size - LWS_PRE, LWS_WRITE_BINARY) < 0))
         return -1;
-    if (peer_has_output(peer) || peer_is_finished(peer))
+    if (peer_has_output(peer))
         lws_callback_on_writable(connection->socket);
+    connection->lingering = peer_is_finished(peer);
+    if (connection->lingering)
+        lws_set_timer_usecs(connection->socket, LINGER_MS * LWS_US_PER_MS);
     connection_pause(connection, peer_is_congested(peer));
     return 0;
+}
+
+int websocket_on_timer(connection *connection)
+{
+    lws_close_reason(connection->socket, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
+    return -1;
 }

@@ -101,7 +101,7 @@ uint8_t painted_texel(sward_channel channel, double x_m, double z_m)
     static const double lowest[] = {153, 64, 1}, highest[] = {255, 192, 255};
     const double share =
         0.5 + 0.3 * wave(x_m / (41 + 6 * channel) + z_m / 97) * wave(z_m / (29 + 4 * channel) - x_m / 131) +
-        0.2 * wave(x_m / 11.7 + z_m / (8.9 + channel));
+        0.2 * wave(x_m / 11.7 + z_m / (8.9 + (int)channel));
     return (uint8_t)(lowest[channel] + (highest[channel] - lowest[channel]) * share);
 }
 

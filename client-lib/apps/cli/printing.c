@@ -198,6 +198,8 @@ void print_entities(const invocation *call)
     const json_t *entity;
     json_array_foreach (json_object_get(call->reply, entity_classes[kind_of(call)]->plural), index, entity)
         print_one(entity, kind_of(call));
+    if (index == 0)
+        printf("%s has no %s\n", call->level, entity_classes[kind_of(call)]->plural);
 }
 
 void print_volume_import(const invocation *call)
