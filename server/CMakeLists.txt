@@ -14,7 +14,7 @@ add_library(sward-server STATIC
     commands/levels.c commands/maps.c commands/overview.c commands/terrains.c
     demo.c rooms.c)
 target_include_directories(sward-server PUBLIC .)
-target_link_libraries(sward-server PUBLIC sward-document PkgConfig::libuv PRIVATE PkgConfig::sqlite3)
+target_link_libraries(sward-server PUBLIC sward-document PkgConfig::libuv PRIVATE PkgConfig::sqlite3 m)
 
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/migrations/*.sql)
 sward_embed(sward-server migration_files ${migrations})

@@ -111,7 +111,7 @@ sward_status demo_create(rooms *rooms, sward_error *error)
 {
     static const editor demo_editor = {.report = on_report, .compose = compose};
     room *room;
-    if (rooms_find(rooms, "demo", &room, NULL) == SWARD_OK)
+    if (rooms_find_any(rooms, "demo", &room, NULL) == SWARD_OK)
         return SWARD_OK;
     TRY(rooms_add(rooms, "demo", &room, error));
     live_level_submit(room->live, (editor *)&demo_editor,

@@ -77,6 +77,7 @@ static sward_status start(program *program, const options *options, sward_error 
     program->rooms_loaded = true;
     TRY(rooms_load(&swardd->rooms, services, &swardd->bakery, error));
     TRY(listener_open(swardd, &address, &program->listener, error));
+    rooms_end_strokes(&swardd->rooms);
     if (options->demo)
         TRY(demo_create(&swardd->rooms, error));
 

@@ -1,5 +1,7 @@
 #include "rooms.h"
 
+#include "loop/log.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +46,8 @@ static sward_status load_level(void *context, int64_t id, const char *name, swar
     room *added;
     rooms->last_id = id;
     TRY(live_level_load(&rooms->services, id, name, &live, error));
+    if (live->ending.status != SWARD_OK)
+        log_error("%s", live->ending.message);
     return add_room(rooms, live, &added, error);
 }
 
@@ -53,35 +57,57 @@ sward_status rooms_load(rooms *rooms, level_services services, bakery *bakery, s
     list_init(&rooms->all);
     TRY(database_list_levels(store_startup_database(services.store), load_level, rooms, error));
     list_for_each (link, &rooms->all)
-        if (!room_is_open(room_at(link)))
+        if (!room_exists(room_at(link)))
             TRY(rooms_delete(rooms, room_at(link)->live, NULL, NULL, error));
     return SWARD_OK;
 }
 
 void rooms_close(rooms *rooms, const sward_error *reason)
 {
+    rooms->ending = *reason;
     while (!list_is_empty(&rooms->all))
         close_room(room_at(list_pop(&rooms->all)), reason, true);
 }
 
-sward_status rooms_find(const rooms *rooms, const char *name, room **found, sward_error *error)
+sward_status rooms_find_any(const rooms *rooms, const char *name, room **found, sward_error *error)
 {
+    TRY(error_pass_on(&rooms->ending, error));
     suggestion nearest = {.word = name};
     list_for_each (link, &rooms->all) {
         *found = room_at(link);
-        if (room_is_open(*found) && strcmp((*found)->live->name, name) == 0)
+        if (room_exists(*found) && strcmp((*found)->live->name, name) == 0)
             return SWARD_OK;
     }
     list_for_each (link, &rooms->all)
-        if (room_is_open(room_at(link)))
+        if (room_exists(room_at(link)))
             suggestion_offer(&nearest, room_at(link)->live->name);
     return failure(error, SWARD_NOT_FOUND, "there is no level \"%.100s\"%s", name,
                    nearest.best ? suggestion_phrase(&nearest)
                                 : "; \"sward level list\" shows those that there are");
 }
 
+sward_status rooms_find(const rooms *rooms, const char *name, room **found, sward_error *error)
+{
+    TRY(rooms_find_any(rooms, name, found, error));
+    return error_pass_on(&(*found)->live->ending, error);
+}
+
+void rooms_end_strokes(rooms *rooms)
+{
+    list_for_each (link, &rooms->all) {
+        live_level *live = room_at(link)->live;
+        buffer edit = {0};
+        edit_put_end_all_strokes(&edit, live->current);
+        if (edit.size > 0 && !edit.failed)
+            live_level_submit(live, NULL, &(provenance){.author = "swardd", .source = EDIT_FROM_DAEMON},
+                              buffer_span(&edit));
+        buffer_free(&edit);
+    }
+}
+
 sward_status rooms_add(rooms *rooms, const char *name, room **added, sward_error *error)
 {
+    TRY(error_pass_on(&rooms->ending, error));
     TRY(name_check(name, "level", error));
     size_t count = 0;
     list_for_each (link, &rooms->all) {
@@ -122,7 +148,7 @@ sward_status rooms_delete(rooms *rooms, live_level *live,
     while (link != &rooms->all && room_at(link)->live != live)
         link = link->next;
     if (link == &rooms->all)
-        return failure(error, live->ending.status, "%s", live->ending.message);
+        return error_pass_on(&live->ending, error);
     deletion *write = malloc(sizeof *write);
     if (!write)
         return out_of_memory(error);

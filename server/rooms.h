@@ -17,6 +17,7 @@ typedef struct rooms {
     bakery *bakery;
     list all; /* by name */
     int64_t last_id;
+    sward_error ending; /* SWARD_OK until they are closed */
 } rooms;
 
 /* Reads every stored level, blocking. Whatever the outcome, end with rooms_close. */
@@ -24,13 +25,17 @@ sward_status rooms_load(rooms *rooms, level_services services, bakery *bakery, s
 void rooms_close(rooms *rooms, const sward_error *reason);
 
 /* A level exists from its first edit. Until then it only holds its name, and a crash removes it. */
-static inline bool room_is_open(const room *room)
+static inline bool room_exists(const room *room)
 {
-    return room->live->sequence > 0;
+    return room->live->sequence > 0 || room->live->ending.status != SWARD_OK;
 }
 
-/* Borrowed; only a room that is open is found. */
+/* Borrowed. The first also finds a level that is damaged, which can only be deleted. */
+sward_status rooms_find_any(const rooms *rooms, const char *name, room **found, sward_error *error);
 sward_status rooms_find(const rooms *rooms, const char *name, room **found, sward_error *error);
+
+/* Ends the strokes that were open when the daemon last stopped. Left open, they would slow all later ones. */
+void rooms_end_strokes(rooms *rooms);
 
 sward_status rooms_add(rooms *rooms, const char *name, room **added, sward_error *error);
 

@@ -90,9 +90,7 @@ sward_status sward_link_poll(sward_link *link, int timeout_ms, sward_error *erro
 {
     if (link->failure.status == SWARD_OK)
         link->failure.status = exchange(link, timeout_ms, &link->failure);
-    if (link->failure.status != SWARD_OK && error)
-        *error = link->failure;
-    return link->failure.status;
+    return error_pass_on(&link->failure, error);
 }
 
 int sward_link_descriptor(const sward_link *link)

@@ -295,7 +295,7 @@ sward_status websocket_receive(websocket *socket, letter **received, sward_error
         if (*received || ended)
             ring(socket);
         if (!*received && ended)
-            return failure(error, socket->ending.status, "%s", socket->ending.message);
+            return error_pass_on(&socket->ending, error);
     }
     if (socket->paused)
         lws_cancel_service(socket->context);

@@ -1,10 +1,14 @@
 /* How a replica turns strokes and rectangles into edits. */
 #include "replica/replica.h"
 
+#include "base/exact.h"
+
+#include <math.h>
 #include <string.h>
 
 /* Small edits let other artists' edits in between. */
 #define POINTS_PER_EDIT 32
+#define TILES_PER_EDIT 512
 #define TEXEL_BYTES_PER_EDIT (1 << 20)
 
 /* Frees `edit`. */
@@ -52,16 +56,55 @@ static sward_status send_part(sward_replica *replica, const sward_point *points,
     return SWARD_OK;
 }
 
+/* The side of the finest tile that the stroke may paint. Before the level has arrived, that is a guess. */
+static double finest_tile_m(const sward_replica *replica)
+{
+    const level *level = replica->scene.level;
+    const stroke_part *part = &replica->stroke.part;
+    double texel_m = level_count(level, ENTITY_SURFACE) > 0 ? UNBOUNDED : 0.25;
+    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
+        const surface *surface = level_surface_at(level, i);
+        const layer_shape shape = surface_map_shape(surface, part->brush.channel);
+        if (part->surface == EVERY_SURFACE || part->surface == surface->entity.id)
+            texel_m = exact_min(
+                texel_m, exact_sqrt(surface->size_m[0] / shape.width * surface->size_m[1] / shape.height));
+    }
+    return texel_m * TILE_SIDE;
+}
+
+/* How many of the points go in the next edit: at least one, and no more than the daemon paints quickly. */
+static size_t points_that_fit(const sward_replica *replica, const sward_point *points, size_t count)
+{
+    const open_stroke *stroke = &replica->stroke;
+    const double tile_m = finest_tile_m(replica);
+    const double across = 2.0 * stroke->part.brush.radius / BRUSH_UNITS_PER_M / tile_m + 2;
+    sward_point from = stroke->has_points ? (sward_point){.x = (double)stroke->last.x / BRUSH_UNITS_PER_M,
+                                                          .z = (double)stroke->last.z / BRUSH_UNITS_PER_M}
+                                          : points[0];
+    double tiles = 0;
+    size_t fitting = 0;
+    for (; fitting < count && fitting < POINTS_PER_EDIT; from = points[fitting++]) {
+        tiles += across *
+                 (across + (fabs(points[fitting].x - from.x) + fabs(points[fitting].z - from.z)) / tile_m);
+        if (fitting > 0 && tiles > TILES_PER_EDIT)
+            break;
+    }
+    return fitting;
+}
+
+/* A stroke of several edits is ended by one without points, which cannot be too large. */
 static sward_status send_points(sward_replica *replica, const sward_point *points, size_t count, bool ends,
                                 sward_error *error)
 {
     TRY(check_points(points, count, error));
     TRY(replica_check_room(replica, error));
-    for (size_t sent = 0; sent < count; sent += POINTS_PER_EDIT) {
-        const bool last = count - sent <= POINTS_PER_EDIT;
-        TRY(send_part(replica, points + sent, last ? count - sent : POINTS_PER_EDIT, last && ends, error));
+    for (size_t sent = 0, fitting; sent < count; sent += fitting) {
+        fitting = points_that_fit(replica, points + sent, count - sent);
+        if (ends && fitting == count)
+            return send_part(replica, points, count, true, error);
+        TRY(send_part(replica, points + sent, fitting, false, error));
     }
-    return SWARD_OK;
+    return ends && count > 0 ? send_part(replica, NULL, 0, true, error) : SWARD_OK;
 }
 
 sward_status sward_replica_begin_stroke(sward_replica *replica, uint32_t surface, const sward_brush *brush,

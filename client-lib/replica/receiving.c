@@ -111,7 +111,7 @@ static sward_status receive_error(sward_replica *replica, const message *message
     (void)replica;
     sward_error reason;
     message_to_error(message, &reason);
-    return failure(error, reason.status, "%s", reason.message);
+    return error_pass_on(&reason, error);
 }
 
 static receiver *const receivers[MESSAGE_OPTIONAL] = {

@@ -13,6 +13,14 @@ void error_set(sward_error *error, sward_status status, const char *format, ...)
 #define failure(error, status, ...) (error_set((error), (status), __VA_ARGS__), (sward_status)(status))
 #define out_of_memory(error) failure((error), SWARD_NO_MEMORY, "out of memory")
 
+/* Gives the status of a kept error, and copies it unless that is SWARD_OK. */
+static inline sward_status error_pass_on(const sward_error *kept, sward_error *error)
+{
+    if (kept->status != SWARD_OK && error)
+        *error = *kept;
+    return kept->status;
+}
+
 /* Returns from the calling function unless `call` gives SWARD_OK. */
 #define TRY(call)                          \
     do {                                   \

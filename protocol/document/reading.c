@@ -129,8 +129,8 @@ static sward_status read_samples(reading *reading, uint32_t id, json_t *layers)
             TRY(read_tile(reading, id, channel, place, hash));
     }
     const layer *presets = &level_surface(reading->level, id)->channels[SWARD_CHANNEL_PRESETS];
-    palette present;
-    if (layer_exists(presets) && preset_map_palette(presets, &present))
+    palette present = {0};
+    if (layer_exists(presets) && palette_add_map(&present, presets))
         edit_put_attach(&reading->edit, ENTITY_SURFACE, id, SURFACE_PALETTE,
                         (span){present.bits, sizeof present});
     return apply(reading);

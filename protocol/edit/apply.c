@@ -3,15 +3,18 @@
 
 #include <string.h>
 
+#define ARTISTS (1U << EDIT_FROM_ARTIST | 1U << EDIT_FROM_REPLAY)
+#define UPLOADS (1U << EDIT_FROM_UPLOAD)
+
 static const struct {
     step_function *apply;
-    bool for_artists;
+    unsigned open_to; /* a bit for each source but the daemon, which may use any */
 } steps[STEP_TYPE_END] = {
-    [STEP_STROKE] = {step_stroke, true},  [STEP_TEXELS] = {step_texels, true},
-    [STEP_CREATE] = {step_create, false}, [STEP_SET] = {step_set, false},
-    [STEP_ATTACH] = {step_attach, false}, [STEP_REMOVE] = {step_remove, false},
-    [STEP_LAYER] = {step_layer, false},   [STEP_TILES] = {step_tiles, false},
-    [STEP_WASHES] = {step_washes, false},
+    [STEP_STROKE] = {step_stroke, ARTISTS}, [STEP_TEXELS] = {step_texels, ARTISTS},
+    [STEP_CREATE] = {step_create, UPLOADS}, [STEP_SET] = {step_set, UPLOADS},
+    [STEP_ATTACH] = {step_attach, UPLOADS}, [STEP_REMOVE] = {step_remove, 0},
+    [STEP_LAYER] = {step_layer, UPLOADS},   [STEP_TILES] = {step_tiles, UPLOADS},
+    [STEP_WASHES] = {step_washes, 0},       [STEP_END_STROKE] = {step_end_stroke, 0},
 };
 
 static sward_status apply_steps(editing *editing, span edit, sward_error *error)
@@ -24,9 +27,11 @@ static sward_status apply_steps(editing *editing, span edit, sward_error *error)
         if (type >= STEP_TYPE_END || !steps[type].apply)
             return failure(error, SWARD_UNSUPPORTED,
                            "an edit has a step of type %u, which this version lacks", type);
-        if (editing->source == EDIT_FROM_ARTIST && !steps[type].for_artists)
-            return failure(error, SWARD_FORBIDDEN,
-                           "a client may send strokes and texels, but not a step of type %u", type);
+        if (editing->source != EDIT_FROM_DAEMON && !(steps[type].open_to >> editing->source & 1))
+            return failure(error, SWARD_FORBIDDEN, "%s, but not a step of type %u",
+                           editing_by_artist(editing) ? "a client may send strokes and texels"
+                                                      : "a description may build a level",
+                           type);
         TRY(editing_spend(editing, TILE_SAMPLES, error));
         TRY(steps[type].apply(editing, &body, error));
         if (!reader_finished(&body))
@@ -35,17 +40,27 @@ static sward_status apply_steps(editing *editing, span edit, sward_error *error)
     return SWARD_OK;
 }
 
+/* What a preset map holds, and what its open strokes could still make it hold. False if tiles are evicted. */
+static bool exact_palette(const surface *surface, palette *exact)
+{
+    const wash_stack *stack = surface->washes[SWARD_CHANNEL_PRESETS];
+    for (size_t i = 0; stack && i < stack->count; i++)
+        if (stack->washes[i].tool == SWARD_TOOL_PAINT || stack->washes[i].tool == SWARD_TOOL_EMPTY_ONLY)
+            palette_add(exact, stack->washes[i].value);
+    return palette_add_map(exact, stack ? &stack->base : &surface->channels[SWARD_CHANNEL_PRESETS]);
+}
+
 /* A palette only grows while artists paint, so it can name presets that have since been erased. Before that
- * gets an edit refused, the maps are read to see what they really hold. */
+ * gets an edit refused, the map is read to see what it really holds. */
 static sward_status tighten_palettes(editing *editing, sward_error *error)
 {
     for (size_t i = 0; i < level_count(editing->draft, ENTITY_SURFACE); i++) {
         const surface *surface = level_surface_at(editing->draft, i);
-        const layer *map = &surface->channels[SWARD_CHANNEL_PRESETS];
-        if (!layer_exists(map))
+        if (!layer_exists(&surface->channels[SWARD_CHANNEL_PRESETS]) ||
+            surface_check_presets(surface, editing->draft, NULL) == SWARD_OK)
             continue;
-        palette exact;
-        if (!preset_map_palette(map, &exact))
+        palette exact = {0};
+        if (!exact_palette(surface, &exact))
             return tiles_not_ready(error);
         entity *owned;
         TRY(editing_own(editing, ENTITY_SURFACE, surface->entity.id, &owned, error));
@@ -112,11 +127,11 @@ sward_status editing_note_id(editing *editing, uint32_t id, sward_error *error)
 sward_status editing_spend(editing *editing, uint64_t texels, sward_error *error)
 {
     editing->work += texels;
-    if (editing->source == EDIT_FROM_DAEMON || editing->work <= EDIT_MAX_WORK)
+    if (editing->source != EDIT_FROM_ARTIST || editing->work <= EDIT_MAX_WORK)
         return SWARD_OK;
     return failure(
         error, SWARD_TOO_LARGE,
-        "the edit would visit more than %llu texels; use a smaller brush, or send fewer points at a time",
+        "the edit would visit more than %llu texels; use a smaller brush, or points that are closer together",
         (unsigned long long)EDIT_MAX_WORK);
 }
 
@@ -129,7 +144,7 @@ void editing_touch(editing *editing, const surface *surface, sward_channel chann
     put_small_rect(editing->touched, tiles);
 }
 
-sward_status editing_add_presets(surface *surface, span bytes, sward_error *error)
+sward_status editing_add_presets(const editing *editing, surface *surface, span bytes, sward_error *error)
 {
     const palette before = surface_palette(surface);
     palette after = before;
@@ -137,12 +152,15 @@ sward_status editing_add_presets(surface *surface, span bytes, sward_error *erro
         palette_add(&after, bytes.data[i]);
     if (memcmp(&before, &after, sizeof after) == 0)
         return SWARD_OK;
+    for (uint32_t byte = 1; byte <= UINT8_MAX; byte++)
+        if (palette_has(&after, byte) && !palette_has(&before, byte) && !level_preset(editing->draft, byte))
+            return failure(error, SWARD_NOT_FOUND, "the level has no preset with byte %u", byte);
     return entity_attach(&surface->entity, SURFACE_PALETTE, (span){after.bits, sizeof after}, error);
 }
 
 sward_status editing_open_map(editing *editing, surface *surface, sward_channel channel, sward_error *error)
 {
-    if (channel < CONTROL_CHANNELS && surface->map_linked && editing->source == EDIT_FROM_ARTIST)
+    if (channel < CONTROL_CHANNELS && surface->map_linked && editing_by_artist(editing))
         return failure(error, SWARD_FORBIDDEN,
                        "the control map of %s is linked to a file; make an editable copy with \"sward map "
                        "copy LEVEL/%s\"",
@@ -154,7 +172,7 @@ sward_status editing_open_map(editing *editing, surface *surface, sward_channel 
         const layer_shape shape = surface_map_shape(surface, channel);
         layer_reset(&surface->channels[channel], shape);
         TRY(entity_attach(&surface->entity, SURFACE_PALETTE, (span){0}, error));
-        return editing_add_presets(surface, (span){&shape.fill, 1}, error);
+        return editing_add_presets(editing, surface, (span){&shape.fill, 1}, error);
     }
     for (sward_channel each = 0; each < CONTROL_CHANNELS; each++)
         layer_reset(&surface->channels[each], surface_map_shape(surface, each));

@@ -20,13 +20,19 @@ typedef enum step_type {
     STEP_LAYER = 7,
     STEP_TILES = 8,
     STEP_WASHES = 9,
+    STEP_END_STROKE = 10,
     STEP_TYPE_END
 } step_type;
 
 typedef enum edit_source {
-    EDIT_FROM_ARTIST, /* may only paint, and only what is not linked */
+    EDIT_FROM_ARTIST, /* may only paint, only what is not linked, and only so much at once */
+    EDIT_FROM_REPLAY, /* an artist's, from the journal: it was accepted once, whatever the limit is now */
+    EDIT_FROM_UPLOAD, /* may only describe a level, naming its tiles */
     EDIT_FROM_DAEMON
 } edit_source;
+
+/* How many texels one artist's edit may visit, so that none holds up the level for long. */
+#define EDIT_MAX_WORK (UINT64_C(1) << 25)
 
 /* Makes the level that follows `before`. SWARD_NOT_READY means that tiles are wanted: fetch them and apply
  * the edit again.
@@ -56,6 +62,16 @@ typedef struct stroke_part {
 } stroke_part;
 
 void edit_put_stroke(buffer *edit, const stroke_part *part);
+
+/* Ends a stroke wherever it is open, for an artist who left without doing so. */
+void edit_put_end_stroke(buffer *edit, uint64_t stroke);
+
+/* Likewise for every stroke that is open in a level. */
+void edit_put_end_all_strokes(buffer *edit, const level *level);
+
+/* Moves on to the next part of a stroke in an edit, and reads all of it but its points. False at the end, or
+ * at a step that is malformed. */
+bool edit_next_stroke(reader *edit, stroke_part *part);
 
 /* Returns where the caller must put the samples, row by row; NULL if memory ran out. */
 uint8_t *edit_put_texels(buffer *edit, uint32_t surface, sward_channel channel, texel_rect texels,

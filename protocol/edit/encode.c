@@ -35,6 +35,25 @@ void edit_put_stroke(buffer *edit, const stroke_part *part)
     section_close(edit, step);
 }
 
+void edit_put_end_stroke(buffer *edit, uint64_t stroke)
+{
+    const size_t step = open_step(edit, STEP_END_STROKE);
+    put_u64(edit, stroke);
+    section_close(edit, step);
+}
+
+void edit_put_end_all_strokes(buffer *edit, const level *level)
+{
+    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
+        for (int channel = 0; channel < PAINTED_CHANNELS; channel++) {
+            const wash_stack *stack = level_surface_at(level, i)->washes[channel];
+            for (size_t j = 0; stack && j < stack->count; j++)
+                if (!stack->washes[j].ended)
+                    edit_put_end_stroke(edit, stack->washes[j].stroke);
+        }
+    }
+}
+
 uint8_t *edit_put_texels(buffer *edit, uint32_t surface, sward_channel channel, texel_rect texels,
                          sample_type type)
 {

@@ -29,11 +29,7 @@ static sward_status check_room(const catalog *catalog, const entity_class *class
                        class->most_id, id);
     if (catalog_find(catalog, id))
         return failure(error, SWARD_CONFLICT, "the level already has a %s with id %u", class->noun, id);
-    if (*name || !class->name_optional)
-        TRY(name_check(name, class->noun, error));
-    if (catalog_find_name(catalog, name))
-        return failure(error, SWARD_CONFLICT, "the level already has a %s named \"%s\"", class->noun, name);
-    return SWARD_OK;
+    return *name || !class->name_optional ? name_check(name, class->noun, error) : SWARD_OK;
 }
 
 sward_status step_create(editing *editing, reader *in, sward_error *error)

@@ -50,7 +50,7 @@ sward_status step_texels(editing *editing, reader *in, sward_error *error)
     if (in->failed || rect_is_empty(texels) || type >= SAMPLE_TYPE_COUNT ||
         samples.size != (uint64_t)rect_area(texels) * sample_size(type))
         return step_malformed(error, "a rectangle of texels");
-    if (editing->source == EDIT_FROM_ARTIST && channel > SWARD_CHANNEL_TERRAIN)
+    if (editing_by_artist(editing) && channel > SWARD_CHANNEL_TERRAIN)
         return failure(error, SWARD_FORBIDDEN, "the ground map changes only by import");
     if (channel < PAINTED_CHANNELS)
         TRY(editing_open_map(editing, surface, channel, error));
@@ -64,8 +64,8 @@ sward_status step_texels(editing *editing, reader *in, sward_error *error)
             channel_names[channel], surface->entity.name, layer->shape.width, layer->shape.height,
             sample_type_names[layer->shape.type]);
     TRY(editing_spend(editing, rect_area(tiles_under(texels)) * TILE_SAMPLES, error));
-    if (channel == SWARD_CHANNEL_PRESETS && editing->source == EDIT_FROM_ARTIST)
-        TRY(editing_add_presets(surface, samples, error));
+    if (channel == SWARD_CHANNEL_PRESETS && editing_by_artist(editing))
+        TRY(editing_add_presets(editing, surface, samples, error));
     editing_touch(editing, surface, channel, tiles_under(texels));
     TRY(layer_write(layer, editing->draft->pool, texels, samples.data, error));
     if (channel < PAINTED_CHANNELS && surface->washes[channel])
@@ -80,6 +80,8 @@ sward_status step_layer(editing *editing, reader *in, sward_error *error)
     layer_shape shape;
     TRY(take_channel(editing, in, &surface, &channel, error));
     TRY(take_layer_shape(in, &shape, error));
+    if (channel != SWARD_CHANNEL_TERRAIN && shape.type != SAMPLE_U8)
+        return failure(error, SWARD_INVALID, "the %s layer must be of u8", channel_names[channel]);
     layer_reset(&surface->channels[channel], shape);
     forget_washes(surface, channel);
     editing_touch(editing, surface, channel, tiles_under(layer_texels(&surface->channels[channel])));
@@ -132,7 +134,7 @@ sward_status step_washes(editing *editing, reader *in, sward_error *error)
     surface *surface;
     sward_channel channel;
     TRY(take_channel(editing, in, &surface, &channel, error));
-    if (channel >= PAINTED_CHANNELS || surface->channels[channel].shape.type != SAMPLE_U8)
+    if (channel >= PAINTED_CHANNELS)
         return step_malformed(error, "the channel of an open stroke");
     forget_washes(surface, channel);
 

@@ -4,9 +4,6 @@
 
 #include "edit/edit.h"
 
-/* How many texels one artist's edit may visit, so that none holds up the level for long. */
-#define EDIT_MAX_WORK (UINT64_C(1) << 25)
-
 typedef struct editing {
     level *draft;
     edit_source source;
@@ -19,7 +16,12 @@ typedef sward_status step_function(editing *editing, reader *in, sward_error *er
 
 step_function step_create, step_set, step_attach, step_remove;  /* entity_steps.c */
 step_function step_texels, step_layer, step_tiles, step_washes; /* layer_steps.c */
-step_function step_stroke;                                      /* stroke.c */
+step_function step_stroke, step_end_stroke;                     /* stroke.c */
+
+static inline bool editing_by_artist(const editing *editing)
+{
+    return editing->source == EDIT_FROM_ARTIST || editing->source == EDIT_FROM_REPLAY;
+}
 
 /* Makes an entity of the draft unshared. */
 sward_status editing_own(editing *editing, entity_kind kind, uint32_t id, entity **owned, sward_error *error);
@@ -37,7 +39,7 @@ void editing_touch(editing *editing, const surface *surface, sward_channel chann
 sward_status editing_open_map(editing *editing, surface *surface, sward_channel channel, sward_error *error);
 
 /* Notes that these bytes may now be in the surface's preset map. */
-sward_status editing_add_presets(surface *surface, span bytes, sward_error *error);
+sward_status editing_add_presets(const editing *editing, surface *surface, span bytes, sward_error *error);
 
 #define step_malformed(error, what) \
     failure((error), SWARD_MALFORMED, "%s is cut short or out of range", (what))

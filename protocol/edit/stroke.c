@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+/* For the limit on work, whose unit is finding one texel's coverage. */
+#define LAYINGS_PER_VISIT 8
+#define VISITS_PER_SURFACE 64
+
 /* One part of a stroke, on one surface. */
 typedef struct painting {
     editing *editing;
@@ -12,6 +16,7 @@ typedef struct painting {
     sward_channel channel;
     wash_stack *stack;
     wash *wash;
+    uint64_t texels_laid;
     bool tiles_missing; /* the work goes on, so that all of them are wanted at once */
 } painting;
 
@@ -91,6 +96,7 @@ static void lay_wash(painting *painting, const wash *wash, int32_t tile_x, int32
         painting->tiles_missing = true;
         return;
     }
+    painting->texels_laid += rect_area(texels);
     const bool presets = painting->channel == SWARD_CHANNEL_PRESETS;
     for (int32_t z = texels.z0; z < texels.z1; z++) {
         const size_t first = rect_index(tile_texels(tile_x, tile_z), texels.x0, z);
@@ -167,7 +173,9 @@ static sward_status sweep_tile(painting *painting, const texel_grid *grid, const
     wash->texels = rect_union(wash->texels, raised);
     editing_touch(painting->editing, painting->surface, painting->channel, tiles_under(raised));
     TRY(layer_set_samples(&wash->coverage, painting->editing->draft->pool, tile_x, tile_z, coverage, error));
-    return composite(painting, tile_x, tile_z, raised, error);
+    painting->texels_laid = 0;
+    TRY(composite(painting, tile_x, tile_z, raised, error));
+    return editing_spend(painting->editing, painting->texels_laid / LAYINGS_PER_VISIT, error);
 }
 
 static sward_status sweep_all(painting *painting, const stroke_part *part, sward_error *error)
@@ -240,11 +248,8 @@ static sward_status open_wash(painting *painting, const stroke_part *part, sward
     const sward_channel channel = painting->channel;
     const brush *brush = &part->brush;
     const bool presets = channel == SWARD_CHANNEL_PRESETS;
-    if (presets && (brush->tool == SWARD_TOOL_PAINT || brush->tool == SWARD_TOOL_EMPTY_ONLY)) {
-        if (!level_preset(painting->editing->draft, brush->value))
-            return failure(error, SWARD_NOT_FOUND, "the level has no preset with byte %u", brush->value);
-        TRY(editing_add_presets(surface, (span){&brush->value, 1}, error));
-    }
+    if (presets && (brush->tool == SWARD_TOOL_PAINT || brush->tool == SWARD_TOOL_EMPTY_ONLY))
+        TRY(editing_add_presets(painting->editing, surface, (span){&brush->value, 1}, error));
 
     painting->stack = wash_stack_own(&surface->washes[channel], &surface->channels[channel]);
     if (!painting->stack)
@@ -273,11 +278,13 @@ static sward_status paint_surface(editing *editing, const surface *shared, const
                                   sward_error *error)
 {
     painting painting = {.editing = editing, .channel = part->brush.channel};
-    TRY(editing_spend(editing, part->point_count, error));
+    const wash_stack *stack = shared->washes[painting.channel];
+    TRY(editing_spend(editing, VISITS_PER_SURFACE + 4 * part->point_count + (stack ? 4 * stack->count : 0),
+                      error));
     const bool touches = part_touches(shared, part);
 
     /* A stroke takes its place in the order as it begins, also on the terrains that it has not reached. */
-    const bool begun = find_wash(shared->washes[painting.channel], part->stroke) != NULL;
+    const bool begun = find_wash(stack, part->stroke) != NULL;
     const bool paintable = layer_exists(&shared->channels[painting.channel]) && !shared->map_linked &&
                            painting.channel != SWARD_CHANNEL_PRESETS;
     if (!touches && !(begun ? part->ends : paintable && !part->ends))
@@ -294,17 +301,41 @@ static sward_status paint_surface(editing *editing, const surface *shared, const
     return painting.tiles_missing ? tiles_not_ready(error) : SWARD_OK;
 }
 
+static sward_status take_stroke_head(reader *in, stroke_part *part, sward_error *error)
+{
+    part->surface = take_u32(in);
+    part->stroke = take_u64(in);
+    TRY(take_brush(in, &part->brush, error));
+    const uint8_t ends = take_u8(in);
+    part->ends = ends;
+    return in->failed || ends > 1 ? step_malformed(error, "a stroke") : SWARD_OK;
+}
+
+bool edit_next_stroke(reader *edit, stroke_part *part)
+{
+    while (edit->left > 0) {
+        const uint8_t type = take_u8(edit);
+        reader body = reader_of(take_section(edit));
+        if (type == STEP_STROKE)
+            return take_stroke_head(&body, part, NULL) == SWARD_OK;
+    }
+    return false;
+}
+
+sward_status step_end_stroke(editing *editing, reader *in, sward_error *error)
+{
+    stroke_part last = {.stroke = take_u64(in), .ends = true};
+    for (size_t i = 0; i < level_count(editing->draft, ENTITY_SURFACE); i++)
+        for (last.brush.channel = 0; last.brush.channel < PAINTED_CHANNELS; last.brush.channel++)
+            TRY(paint_surface(editing, level_surface_at(editing->draft, i), &last, error));
+    return SWARD_OK;
+}
+
 sward_status step_stroke(editing *editing, reader *in, sward_error *error)
 {
     stroke_point points[STROKE_PART_MAX_POINTS];
     stroke_part part = {.points = points};
-    part.surface = take_u32(in);
-    part.stroke = take_u64(in);
-    TRY(take_brush(in, &part.brush, error));
-    const uint8_t ends = take_u8(in);
-    if (in->failed || ends > 1)
-        return step_malformed(error, "a stroke");
-    part.ends = ends;
+    TRY(take_stroke_head(in, &part, error));
     for (; in->left > 0; part.point_count++) {
         if (part.point_count == STROKE_PART_MAX_POINTS)
             return failure(error, SWARD_TOO_LARGE, "a part of a stroke may have at most %d points",

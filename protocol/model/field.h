@@ -43,7 +43,7 @@ typedef struct field {
     unsigned count;
     unsigned flags;
     double low, high;
-    field_value initial;
+    field_value initial; /* stored levels and fingerprints leave it out, so it can never change */
     const char *help;
     const char *const *choices;
 } field;

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define KIND_MAX_ATTACHMENT_BYTES (24 << 20)
+
 level *level_new(tile_pool *pool)
 {
     level *made = calloc(1, sizeof *made);
@@ -64,6 +66,51 @@ static sward_status check_kind(const level *draft, const level *unchanged_since,
     return SWARD_OK;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp((*(const entity *const *)a)->name, (*(const entity *const *)b)->name);
+}
+
+/* Once for all new names, since looking each up as it came would be quadratic. */
+static sward_status check_names(const level *draft, const level *original, entity_kind kind,
+                                sward_error *error)
+{
+    bool any_new = false;
+    for (catalog_walk walk = level_walk(original, draft, kind); !any_new && catalog_walk_next(&walk);)
+        any_new = walk.is && *walk.is->name && (!walk.was || strcmp(walk.was->name, walk.is->name) != 0);
+    if (!any_new)
+        return SWARD_OK;
+
+    const catalog *catalog = draft->catalogs[kind];
+    const entity **sorted = malloc(catalog->count * sizeof *sorted);
+    if (!sorted)
+        return out_of_memory(error);
+    qsort(memcpy(sorted, catalog->entities, catalog->count * sizeof *sorted), catalog->count, sizeof *sorted,
+          compare_names);
+    const char *repeated = NULL;
+    for (size_t i = 1; i < catalog->count; i++)
+        if (*sorted[i]->name && compare_names(&sorted[i - 1], &sorted[i]) == 0)
+            repeated = sorted[i]->name;
+    free(sorted);
+    return repeated ? failure(error, SWARD_CONFLICT, "the level already has a %s named \"%s\"",
+                              entity_classes[kind]->noun, repeated)
+                    : SWARD_OK;
+}
+
+/* Every client gets all attachments at once. */
+static sward_status check_attachments(const catalog *catalog, entity_kind kind, sward_error *error)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < catalog->count; i++)
+        for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS; slot++)
+            bytes += entity_attachment(catalog->entities[i], slot).size;
+    if (bytes <= KIND_MAX_ATTACHMENT_BYTES)
+        return SWARD_OK;
+    return failure(error, SWARD_TOO_LARGE,
+                   "the meshes, textures or points of a level's %s may take at most %d MB together",
+                   entity_classes[kind]->plural, KIND_MAX_ATTACHMENT_BYTES >> 20);
+}
+
 sward_status level_seal(level *draft, const level *original, sward_error *error)
 {
     /* Presets depend on species, and surfaces on presets, so a change to one has all the others checked. */
@@ -71,7 +118,10 @@ sward_status level_seal(level *draft, const level *original, sward_error *error)
                                draft->catalogs[ENTITY_PRESET] != original->catalogs[ENTITY_PRESET];
     for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
         const bool check_all = flora_changed && (kind == ENTITY_PRESET || kind == ENTITY_SURFACE);
+        TRY(check_names(draft, original, kind, error));
         TRY(check_kind(draft, check_all ? NULL : original, kind, error));
+        if (draft->catalogs[kind] != original->catalogs[kind])
+            TRY(check_attachments(draft->catalogs[kind], kind, error));
     }
     if (draft->catalogs[ENTITY_VOLUME] == original->catalogs[ENTITY_VOLUME])
         return SWARD_OK;

@@ -124,11 +124,10 @@ palette surface_palette(const surface *surface)
     return palette;
 }
 
-bool preset_map_palette(const layer *map, palette *palette)
+bool palette_add_map(palette *palette, const layer *map)
 {
     const tile_rect tiles = tiles_under(layer_texels(map));
     bool whole = true;
-    memset(palette, 0, sizeof *palette);
     for (int32_t z = tiles.z0; z < tiles.z1; z++) {
         for (int32_t x = tiles.x0; x < tiles.x1; x++) {
             uint8_t bytes[TILE_SAMPLES] = {map->shape.fill};
@@ -166,8 +165,7 @@ static bool channel_fits(const surface *surface, sward_channel channel)
     const bool same_size = shape.width == first.width && shape.height == first.height;
     if (shape.width == 0)
         return same_size || channel >= CONTROL_CHANNELS;
-    return shape.type == SAMPLE_U8 && (channel == SWARD_CHANNEL_PRESETS ||
-                                       (same_size && shape.fill == surface_neutral(surface, channel)));
+    return channel == SWARD_CHANNEL_PRESETS || (same_size && shape.fill == surface_neutral(surface, channel));
 }
 
 static sward_status check_channels(const surface *surface, sward_error *error)
@@ -183,7 +181,7 @@ static sward_status check_channels(const surface *surface, sward_error *error)
     return check_resolution(surface, "a map", surface_map_shape(surface, SWARD_CHANNEL_DENSITY), error);
 }
 
-static sward_status check_presets(const surface *surface, const level *level, sward_error *error)
+sward_status surface_check_presets(const surface *surface, const level *level, sward_error *error)
 {
     const char *name = surface->entity.name;
     if (!level_preset(level, (uint32_t)surface->default_preset))
@@ -222,7 +220,7 @@ static sward_status check_surface(const entity *entity, const level *level, swar
         return failure(error, SWARD_INVALID, "%s: min-altitude %g is above max-altitude %g", entity->name,
                        surface->min_altitude_m, surface->max_altitude_m);
     TRY(check_channels(surface, error));
-    return check_presets(surface, level, error);
+    return surface_check_presets(surface, level, error);
 }
 
 static void retain_members(entity *entity)

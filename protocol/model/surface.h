@@ -57,8 +57,11 @@ uint32_t surface_seed_for(const char *name);
 /* Every preset that may grow on the surface. */
 palette surface_palette(const surface *surface);
 
-/* Exactly the bytes in a preset map. False if tiles are evicted. */
-bool preset_map_palette(const layer *map, palette *palette);
+/* Adds the bytes that a preset map holds. False if tiles are evicted. */
+bool palette_add_map(palette *palette, const layer *map);
+
+/* Whether all of its palette exists, and grows few enough species. */
+sward_status surface_check_presets(const surface *surface, const struct level *level, sward_error *error);
 
 /* Whether a channel can change blade records. */
 static inline bool channel_places(sward_channel channel)

@@ -109,6 +109,8 @@ const uint8_t *tile_use(tile *tile)
 {
     if (tile->bytes && tile->stored)
         list_append(&tile->pool->evictable, &tile->link);
+    else if (!tile->bytes && tile->unreadable)
+        tile->pool->unreadable = tile_hash(tile);
     else if (!tile->bytes && !tile->fetching && !list_is_linked(&tile->link))
         list_append(&tile->pool->wanted, &tile->link);
     return tile->bytes;
@@ -117,6 +119,7 @@ const uint8_t *tile_use(tile *tile)
 void tile_fetched(tile *tile, uint8_t *bytes)
 {
     tile->fetching = false;
+    tile->unreadable = !bytes;
     if (bytes && !tile->bytes)
         adopt_bytes(tile, bytes);
     else

@@ -22,6 +22,7 @@ typedef struct tile_pool {
     list wanted;
     size_t resident_bytes;
     size_t unstored_bytes;
+    hash128 unreadable; /* a tile that was asked for and cannot be had; the pool's owner clears it */
 } tile_pool;
 
 typedef struct tile {
@@ -30,7 +31,7 @@ typedef struct tile {
     tile_pool *pool;
     uint8_t *bytes; /* NULL while evicted */
     uint32_t size, references;
-    bool stored, fetching;
+    bool stored, fetching, unreadable;
 } tile;
 
 void tile_pool_init(tile_pool *pool);
@@ -57,7 +58,7 @@ void tile_release(tile *tile);
 /* The bytes, good until the next trim; or NULL if they are evicted, and then the tile is wanted. */
 const uint8_t *tile_use(tile *tile);
 
-/* Takes over `bytes`, from malloc, or NULL if they could not be read. Releases the fetch's reference. */
+/* Takes over `bytes`, from malloc, or NULL if they cannot be read. Releases the fetch's reference. */
 void tile_fetched(tile *tile, uint8_t *bytes);
 
 /* Allows eviction from now on. */

@@ -13,8 +13,7 @@
 
 #include "model/layer.h"
 
-/* Past this, the lowest wash dries even if its stroke is open, and that stroke goes on as a new one. This
- * also disposes of strokes whose artists vanished. */
+/* Past this, the lowest wash dries even if its stroke is open, and that stroke goes on as a new one. */
 #define WASHES_MAX 512
 
 typedef struct wash {

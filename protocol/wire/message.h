@@ -12,7 +12,7 @@
 
 /* Of a websocket message, from each side. */
 #define CLIENT_MESSAGE_MAX_BYTES (4 << 20)
-#define DAEMON_MESSAGE_MAX_BYTES (64 << 20)
+#define DAEMON_MESSAGE_MAX_BYTES (128 << 20)
 
 /* Of the edit in a MESSAGE_INPUTS, expanded. */
 #define INPUTS_MAX_BYTES (1 << 30)

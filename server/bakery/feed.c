@@ -207,9 +207,8 @@ static void serve(slot *slot)
     sward_error error;
     const sward_status status =
         bakery_gather(feed->bakery, feed->live->current, surface, slot->id.number, &inputs, &error);
-    if (status == SWARD_NOT_READY) {
+    if (status == SWARD_NOT_READY && live_level_fetch_tiles(feed->live, &error) == SWARD_OK) {
         list_append(&feed->stalled, &slot->link);
-        live_level_fetch_tiles(feed->live);
         return;
     }
     if (status != SWARD_OK) {
@@ -255,6 +254,9 @@ static void on_alarm(alarm_call *alarm)
 
 static void dirty_slot(slot *slot)
 {
+    /* Its surface may have gone and come back while it had waiters. */
+    schedule(slot);
+
     /* While the key is unknown, no interest is current. */
     if (hash_is_zero(slot->key))
         return;
@@ -297,16 +299,11 @@ static void on_changed(level_observer *observer, const level *before, const leve
         changed_chunks(before, after, dirty_chunks, feed);
 }
 
-static void on_tiles_arrived(level_observer *observer, const sward_error *error)
+static void on_tiles_arrived(level_observer *observer)
 {
     feed *feed = CONTAINER_OF(observer, struct feed, observer);
-    while (!list_is_empty(&feed->stalled)) {
-        slot *next = CONTAINER_OF(list_pop(&feed->stalled), slot, link);
-        if (error)
-            fail_waiters(next, error);
-        else
-            schedule(next);
-    }
+    while (!list_is_empty(&feed->stalled))
+        schedule(CONTAINER_OF(list_pop(&feed->stalled), slot, link));
 }
 
 feed *feed_new(bakery *bakery, live_level *live)

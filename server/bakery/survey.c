@@ -102,10 +102,8 @@ static void advance(survey *survey)
            survey->jobs_out < JOBS_PER_WORKER * survey->bakery->worker_count) {
         sward_error error;
         const sward_status status = start_job(survey, &error);
-        if (status == SWARD_NOT_READY) {
-            live_level_fetch_tiles(survey->live);
+        if (status == SWARD_NOT_READY && live_level_fetch_tiles(survey->live, &error) == SWARD_OK)
             return;
-        }
         if (status != SWARD_OK)
             survey->error = error;
     }
@@ -127,13 +125,14 @@ void survey_cancel(survey *survey, const sward_error *reason)
     alarm_set(&survey->alarm, 0);
 }
 
-/* For both tiles_arrived and closed. */
-static void on_news(level_observer *observer, const sward_error *error)
+static void on_tiles_arrived(level_observer *observer)
 {
-    survey *survey = CONTAINER_OF(observer, struct survey, observer);
-    if (error)
-        survey->error = *error;
-    alarm_set(&survey->alarm, 0);
+    alarm_set(&CONTAINER_OF(observer, survey, observer)->alarm, 0);
+}
+
+static void on_closed(level_observer *observer, const sward_error *reason)
+{
+    survey_cancel(CONTAINER_OF(observer, survey, observer), reason);
 }
 
 sward_status survey_start(survey *survey, bakery *bakery, live_level *live, sward_error *error)
@@ -149,7 +148,7 @@ sward_status survey_start(survey *survey, bakery *bakery, live_level *live, swar
         .totals = totals,
         .bakery = bakery,
         .live = live_level_retain(live),
-        .observer = {.tiles_arrived = on_news, .closed = on_news},
+        .observer = {.tiles_arrived = on_tiles_arrived, .closed = on_closed},
     };
     for (size_t i = 0; i < surface_count; i++) {
         totals[i].chunks = rect_area(terrain_chunks(level_surface_at(survey->level, i)));

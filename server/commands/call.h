@@ -7,6 +7,7 @@
 #include "document/entity_json.h"
 #include "imports/transfer.h"
 
+/* Four splat maps, and the packs of two tries at importing them. */
 #define CALL_MAX_FILES 6
 
 /* A step of a command. If it returns SWARD_OK, it has ended the call or arranged for a later step to. If it
@@ -45,6 +46,7 @@ struct call {
     buffer attachments[ENTITY_ATTACHMENTS];
     bool imported_again;
     hash128 revision;
+    buffer description; /* of a level to import, and that level */
     level *imported;
 
     survey survey;

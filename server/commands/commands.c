@@ -24,7 +24,7 @@ static const command commands[] = {
     {"level.create",    level_create,    false, ENTITY_WORLD,   TAKES("settings")},
     {"level.import",    level_import,    false, ENTITY_WORLD,   TAKES("tiles", "description", "replace")},
     {"level.show",      level_show,      true,  ENTITY_WORLD,   TAKES_NOTHING},
-    {"level.delete",    level_delete,    true,  ENTITY_WORLD,   TAKES_NOTHING},
+    {"level.delete",    level_delete,    false,  ENTITY_WORLD,   TAKES_NOTHING},
     {"set",             level_set,       true,  ENTITY_WORLD,   TAKES("surface", "settings")},
     {"terrain.add",     terrain_add,     true,  ENTITY_SURFACE, TAKES(HEIGHTS)},
     {"terrain.heights", terrain_heights, true,  ENTITY_SURFACE, TAKES(HEIGHTS)},
@@ -135,6 +135,7 @@ void call_end(call *call, const sward_error *error)
         layer_free(&call->layers[i]);
     for (int i = 0; i < ENTITY_ATTACHMENTS; i++)
         buffer_free(&call->attachments[i]);
+    buffer_free(&call->description);
     buffer_free(&call->transfer.result);
     level_release(call->imported);
     json_decref(call->request);
@@ -142,7 +143,7 @@ void call_end(call *call, const sward_error *error)
     json_decref(call->reply);
     json_decref(call->arguments);
 
-    if (call->live && call->live->sequence == 0)
+    if (call->live && call->live->sequence == 0 && call->live->ending.status == SWARD_OK)
         rooms_delete(&call->swardd->rooms, call->live, NULL, NULL, NULL);
     live_level_release(call->live);
     free(call);

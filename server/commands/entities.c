@@ -75,7 +75,7 @@ static sward_status compose_change(call *call, const level *level, buffer *edit,
 }
 
 static const struct {
-    const char *argument, call->request;
+    const char *argument, *request;
 } species_files[ENTITY_ATTACHMENTS] = {
     [SPECIES_MESH] = {"mesh", "plant-mesh"}, [SPECIES_TEXTURE] = {"texture", "plant-texture"}};
 
@@ -179,21 +179,21 @@ sward_status volume_copy(call *call, sward_error *error)
     return call_edit(call, compose_copy);
 }
 
-/* A volume in a file is whole: what it leaves out goes back to its default. Its id is passed over. */
-static sward_status put_listed_volume(const level *level, json_t *listed, json_t *seen, uint32_t *added,
+/* A volume in a file is whole: what it leaves out goes back to its default. Its id is passed over. `ids` has
+ * each name in the level, and null for those that the file has had. */
+static sward_status put_listed_volume(const level *level, json_t *listed, json_t *ids, uint32_t *added,
                                       buffer *edit, sward_error *error)
 {
     const char *name = json_string_value(json_object_get(listed, "name"));
     if (!name)
         return failure(error, SWARD_INVALID, "it needs a \"name\", by which a later import can update it");
     TRY(check_new_name(name, ENTITY_VOLUME, error));
-    if (json_object_get(seen, name))
+    if (json_is_null(json_object_get(ids, name)))
         return failure(error, SWARD_INVALID, "an earlier volume has the same name");
-    json_object_set_new(seen, name, json_true());
+    uint32_t id = (uint32_t)json_integer_value(json_object_get(ids, name));
+    json_object_set_new(ids, name, json_null());
 
-    const entity *existing = catalog_find_name(level->catalogs[ENTITY_VOLUME], name);
-    uint32_t id = existing ? existing->id : 0;
-    if (existing)
+    if (id != 0)
         edit_put_remove(edit, ENTITY_VOLUME, id);
     else
         TRY(next_id(level, (*added)++, &id, error));
@@ -208,14 +208,18 @@ static sward_status compose_import(call *call, const level *level, buffer *edit,
     if (count == 0 || count > volume_class.most)
         return failure(error, SWARD_INVALID, "\"volumes\" must be a list of 1 to %zu volumes",
                        volume_class.most);
-    json_t *seen = json_object();
+    json_t *ids = json_object();
+    for (size_t i = 0; i < level_count(level, ENTITY_VOLUME); i++) {
+        const entity *existing = level->catalogs[ENTITY_VOLUME]->entities[i];
+        json_object_set_new(ids, existing->name, json_integer(existing->id));
+    }
     uint32_t added = 0;
     sward_error cause;
     size_t at = 0;
     while (at < count &&
-           put_listed_volume(level, json_array_get(volumes, at), seen, &added, edit, &cause) == SWARD_OK)
+           put_listed_volume(level, json_array_get(volumes, at), ids, &added, edit, &cause) == SWARD_OK)
         at++;
-    json_decref(seen);
+    json_decref(ids);
     if (at < count) {
         const char *name = json_string_value(json_object_get(json_array_get(volumes, at), "name"));
         return failure(error, cause.status, "volume %zu (%.96s): %s", at + 1, name ? name : "no name",

@@ -24,10 +24,12 @@ sward_status level_list(call *call, sward_error *error)
     list_for_each (link, &call->swardd->rooms.all) {
         const room *room = CONTAINER_OF(link, struct room, link);
         const live_level *live = room->live;
-        if (room_is_open(room) &&
-            json_array_append_new(levels, json_pack("{ss sI so}", "name", live->name, "sequence",
-                                                    (json_int_t)live->sequence, "surfaces",
-                                                    names_of(live->current, ENTITY_SURFACE))))
+        const char *damage = live->ending.status == SWARD_OK ? NULL : live->ending.message;
+        if (room_exists(room) &&
+            json_array_append_new(levels,
+                                  json_pack("{ss sI so ss*}", "name", live->name, "sequence",
+                                            (json_int_t)live->sequence, "surfaces",
+                                            names_of(live->current, ENTITY_SURFACE), "damage", damage)))
             return out_of_memory(error);
     }
     call_end(call, NULL);
@@ -78,9 +80,11 @@ static void on_deleted(void *call, const sward_error *error)
 
 sward_status level_delete(call *call, sward_error *error)
 {
+    room *room;
+    TRY(rooms_find_any(&call->swardd->rooms, call->level_name, &room, error));
     TRY(call_reply(call, "deleted", json_string(call->level_name), error));
     log_info("%s deletes level \"%s\"", call->provenance.author, call->level_name);
-    return rooms_delete(&call->swardd->rooms, call->live, on_deleted, call, error);
+    return rooms_delete(&call->swardd->rooms, room->live, on_deleted, call, error);
 }
 
 static sward_status compose_settings(call *call, const level *level, buffer *edit, sward_error *error)
@@ -152,7 +156,7 @@ static sward_status check_tiles(const call *call, const level *empty, sward_erro
 static sward_status build_imported(call *call, sward_error *error)
 {
     level *empty = level_new(&call->live->pool);
-    sward_status status = empty ? edit_apply(empty, buffer_span(&call->attachments[0]), EDIT_FROM_DAEMON,
+    sward_status status = empty ? edit_apply(empty, buffer_span(&call->description), EDIT_FROM_UPLOAD,
                                              &call->imported, NULL, error)
                                 : out_of_memory(error);
     if (status == SWARD_OK)
@@ -171,7 +175,7 @@ static void on_tiles_stored(transfer *transfer, const sward_error *error)
 static sward_status store_tiles(call *call, sward_error *error)
 {
     (void)error;
-    call->attachments[0] = call->transfer.result;
+    call->description = call->transfer.result;
     call->transfer = (transfer){.finished = on_tiles_stored};
     transfer_tiles_in(&call->transfer, call->live, call->files[1]->path);
     return SWARD_OK;

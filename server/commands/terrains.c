@@ -10,7 +10,12 @@
 
 static const json_t *setting(const call *call, const char *name)
 {
-    return json_object_get(call_argument(call, "settings"), name);
+    const char *key;
+    json_t *value;
+    json_object_foreach (call_argument(call, "settings"), key, value)
+        if (text_equal_any_case(key, name))
+            return value;
+    return NULL;
 }
 
 static sward_status put_flat_terrain(call *call, const level *level, buffer *edit, sward_error *error)

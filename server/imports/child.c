@@ -49,8 +49,7 @@ sward_status importers_init(importers *importers, alarm_clock *clock, uint64_t m
 
 static sward_status judge(const child *child, json_t **report, sward_error *error)
 {
-    if (child->ending.status != SWARD_OK)
-        return failure(error, child->ending.status, "%s", child->ending.message);
+    TRY(error_pass_on(&child->ending, error));
     if (child->signal == 0 && json_parse(buffer_span(&child->output), "", report, NULL) == SWARD_OK) {
         TRY(error_from_json(*report, error));
         if (child->exit_status == 0)

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TILES_PER_COMMIT 256
+#define TILES_AT_ONCE 256
 #define PACK_MAX_TILES (1 << 22)
 
 #define spool_failure(error) \
@@ -57,10 +57,10 @@ static sward_status run_tiles_in(store_task *task, database *database, sward_err
     FILE *pack = fopen(transfer->path, "rbe");
     if (!pack)
         return spool_failure(error);
-    transfer->result.size = transfer->kept_size;
+    transfer->result.size = transfer->tiles_done * sizeof(tile_entry);
     transfer->at_end = false;
     sward_status status = fseek(pack, transfer->offset, SEEK_SET) == 0 ? SWARD_OK : spool_failure(error);
-    for (int i = 0; i < TILES_PER_COMMIT && status == SWARD_OK && !transfer->at_end; i++)
+    for (int i = 0; i < TILES_AT_ONCE && status == SWARD_OK && !transfer->at_end; i++)
         status = store_next_tile(transfer, pack, database, error);
     transfer->next_offset = ftell(pack);
     fclose(pack);
@@ -77,7 +77,7 @@ static void on_tiles_stored(store_task *task, const sward_error *error)
         return;
     }
     transfer->offset = transfer->next_offset;
-    transfer->kept_size = transfer->result.size;
+    transfer_tiles(transfer, &transfer->tiles_done);
     store_write(transfer->live->services->store, task);
 }
 
@@ -96,7 +96,8 @@ static sward_status write_pack(transfer *transfer, FILE *pack, database *databas
     sward_status status = transfer->result.failed ? out_of_memory(error) : SWARD_OK;
     size_t count;
     tile_entry *tiles = transfer_tiles(transfer, &count);
-    for (tile_entry *tile = tiles; tile < tiles + count && status == SWARD_OK; tile++) {
+    for (int i = 0; i < TILES_AT_ONCE && transfer->tiles_done < count && status == SWARD_OK; i++) {
+        tile_entry *tile = &tiles[transfer->tiles_done++];
         if (!tile->samples)
             status = database_read_tile(database, transfer->live->id, tile->hash, tile->size, &tile->samples,
                                         error);
@@ -117,15 +118,25 @@ static sward_status write_pack(transfer *transfer, FILE *pack, database *databas
 static sward_status run_tiles_out(store_task *task, database *database, sward_error *error)
 {
     transfer *transfer = CONTAINER_OF(task, struct transfer, task);
-    FILE *pack = fopen(transfer->path, "wbe");
+    FILE *pack = fopen(transfer->path, "abe");
     sward_status status = pack ? write_pack(transfer, pack, database, error) : spool_failure(error);
     if (pack && fclose(pack) != 0 && status == SWARD_OK)
         status = spool_failure(error);
+    return status;
+}
+
+static void on_tiles_written(store_task *task, const sward_error *error)
+{
+    transfer *transfer = CONTAINER_OF(task, struct transfer, task);
     size_t count;
     tile_entry *tiles = transfer_tiles(transfer, &count);
+    if (!error && transfer->tiles_done < count) {
+        store_read(transfer->live->services->store, task);
+        return;
+    }
     for (size_t i = 0; i < count; i++)
         free(tiles[i].samples);
-    return status;
+    transfer->finished(transfer, error);
 }
 
 typedef struct listing {
@@ -152,7 +163,7 @@ static bool list_tile(void *context, const tile_change *change)
 void transfer_tiles_out(transfer *transfer, live_level *live, const surface *surface, sward_channel first,
                         int count, const char *path)
 {
-    begin(transfer, live, path, (store_task){.run = run_tiles_out, .done = on_done});
+    begin(transfer, live, path, (store_task){.run = run_tiles_out, .done = on_tiles_written});
     for (listing listing = {&transfer->result, first}; count-- > 0; listing.channel++)
         layer_compare(NULL, &surface->channels[listing.channel], RECT_EVERYWHERE, list_tile, &listing);
     store_read(live->services->store, &transfer->task);

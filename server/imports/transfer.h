@@ -24,7 +24,7 @@ typedef struct transfer {
     const char *path;
     size_t limit;
     long offset, next_offset;
-    size_t kept_size;
+    size_t tiles_done;
     bool at_end;
 } transfer;
 
@@ -32,7 +32,7 @@ typedef struct transfer {
  * tile_entry for each. */
 void transfer_tiles_in(transfer *transfer, live_level *live, const char *path);
 
-/* Writes the tiles of `count` channels from `first` as a pack. */
+/* Writes the tiles of `count` channels from `first` as a pack, likewise. */
 void transfer_tiles_out(transfer *transfer, live_level *live, const surface *surface, sward_channel first,
                         int count, const char *path);
 

@@ -68,6 +68,7 @@ static void on_checkpoint_written(store_task *task, const sward_error *error)
         for (size_t i = 0; i < count; i++)
             tile_mark_stored(tiles[i]);
         note_checkpoint(live, done->sequence, done->whole, done->edit.size);
+        live->checkpoint.left_unstored = live->pool.unstored_bytes;
         level_release(live->checkpoint.level);
         live->checkpoint.level = level_retain(done->level);
         paging_trim_soon(live);
@@ -110,8 +111,10 @@ void checkpoint_now(live_level *live)
 
 void checkpoint_if_due(live_level *live)
 {
+    if (live->checkpoint.left_unstored > live->pool.unstored_bytes)
+        live->checkpoint.left_unstored = live->pool.unstored_bytes;
     if (live->sequence - live->checkpoint.sequence >= EDITS_BETWEEN_CHECKPOINTS ||
-        live->pool.unstored_bytes >= UNSTORED_BYTES_BETWEEN_CHECKPOINTS)
+        live->pool.unstored_bytes >= live->checkpoint.left_unstored + UNSTORED_BYTES_BETWEEN_CHECKPOINTS)
         checkpoint_now(live);
 }
 
@@ -167,13 +170,10 @@ sward_status live_level_load(level_services *services, int64_t id, const char *n
         return out_of_memory(error);
     database *database = store_startup_database(services->store);
     sward_error cause;
-    if (database_read_checkpoints(database, id, replay_checkpoint, live, &cause) == SWARD_OK &&
-        database_read_edits(database, id, live->sequence, replay_journal_entry, live, &cause) == SWARD_OK) {
-        *loaded = live;
-        return SWARD_OK;
-    }
-    error_set(error, cause.status, "cannot load level \"%s\" past edit %llu: %s", name,
-              (unsigned long long)live->sequence, cause.message);
-    live_level_release(live);
-    return cause.status;
+    if (database_read_checkpoints(database, id, replay_checkpoint, live, &cause) != SWARD_OK ||
+        database_read_edits(database, id, live->sequence, replay_journal_entry, live, &cause) != SWARD_OK)
+        error_set(&live->ending, SWARD_CORRUPT, "level \"%s\" cannot be loaded past edit %llu: %s", name,
+                  (unsigned long long)live->sequence, cause.message);
+    *loaded = live;
+    return SWARD_OK;
 }

@@ -7,8 +7,8 @@
 /* live_level.c */
 live_level *live_level_new(level_services *services, int64_t id, const char *name);
 
-/* submissions.c: applies queued edits until one has to wait for tiles. With `error`, the first is refused. */
-void submissions_apply(live_level *live, const sward_error *error);
+/* submissions.c: applies queued edits until one has to wait for tiles. */
+void submissions_apply(live_level *live);
 
 /* paging.c */
 void paging_init(live_level *live);

@@ -77,8 +77,9 @@ void live_level_release(live_level *live)
 
 void live_level_close(live_level *live, const sward_error *reason, bool keep)
 {
+    keep = keep && live->ending.status == SWARD_OK;
     live->ending = *reason;
-    submissions_apply(live, NULL);
+    submissions_apply(live);
     list_for_each (link, &live->observers) {
         level_observer *observer = CONTAINER_OF(link, level_observer, link);
         if (observer->closed)

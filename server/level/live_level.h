@@ -32,6 +32,7 @@ typedef struct live_level {
         level *level;
         uint64_t sequence;
         size_t whole_bytes, bytes_since_whole;
+        size_t left_unstored; /* old tiles that only clients' mirrors keep, which no checkpoint will store */
         bool writing;
     } checkpoint;
 } live_level;
@@ -39,7 +40,7 @@ typedef struct live_level {
 /* A new level, which is stored ahead of its first edit. NULL if memory ran out. */
 live_level *live_level_create(level_services *services, int64_t id, const char *name);
 
-/* Reads a stored level, blocking. */
+/* Reads a stored level, blocking. One that is damaged comes back closed, with the cause as its `ending`. */
 sward_status live_level_load(level_services *services, int64_t id, const char *name, live_level **loaded,
                              sward_error *error);
 
@@ -74,7 +75,7 @@ typedef struct editor {
     sward_status (*compose)(struct editor *editor, const level *level, buffer *edit, sward_error *error);
 } editor;
 
-/* Queues a copy of `edit`. Reports may come before this returns. */
+/* Queues a copy of `edit`. Reports may come before this returns. `editor` may be NULL. */
 void live_level_submit(live_level *live, editor *editor, const provenance *provenance, span edit);
 
 /* The editor hears no more. Its edits go ahead, so it must not be one that composes. */
@@ -87,15 +88,16 @@ typedef struct level_observer {
     list link;
     void (*changed)(struct level_observer *observer, const level *before, const level *after);
 
-    /* Tiles that were wanted are now in memory; or, with `error`, some of them cannot be read. */
-    void (*tiles_arrived)(struct level_observer *observer, const sward_error *error);
+    /* It is worth trying again whatever wanted tiles. */
+    void (*tiles_arrived)(struct level_observer *observer);
     void (*closed)(struct level_observer *observer, const sward_error *reason);
 } level_observer;
 
 /* Leave with list_remove(&observer->link). */
 void live_level_observe(live_level *live, level_observer *observer);
 
-/* Call this after anything gave SWARD_NOT_READY for want of tiles. */
-void live_level_fetch_tiles(live_level *live);
+/* Call this after anything gave SWARD_NOT_READY for want of tiles. It fails if one of them is known to be
+ * unreadable. */
+sward_status live_level_fetch_tiles(live_level *live, sward_error *error);
 
 #endif

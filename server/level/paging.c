@@ -43,11 +43,11 @@ static void on_fetched(store_task *task, const sward_error *error)
     if (error && live->ending.status == SWARD_OK)
         log_error("level \"%s\": %s", live->name, error->message);
 
-    submissions_apply(live, error);
+    submissions_apply(live);
     list_for_each (link, &live->observers) {
         level_observer *observer = CONTAINER_OF(link, level_observer, link);
         if (observer->tiles_arrived)
-            observer->tiles_arrived(observer, error);
+            observer->tiles_arrived(observer);
     }
     paging_trim_soon(live);
     live_level_release(live);
@@ -71,11 +71,19 @@ static void on_fetch_alarm(alarm_call *alarm)
     store_read(live->services->store, &made->task);
 }
 
-void live_level_fetch_tiles(live_level *live)
+sward_status live_level_fetch_tiles(live_level *live, sward_error *error)
 {
     /* A tile that is wanted but not in the list is being fetched, and that fetch will wake everybody. */
     if (!list_is_empty(&live->pool.wanted))
         alarm_set(&live->fetch_alarm, 0);
+    const hash128 unreadable = live->pool.unreadable;
+    live->pool.unreadable = (hash128){0};
+    if (hash_is_zero(unreadable))
+        return SWARD_OK;
+    return failure(
+        error, SWARD_CORRUPT,
+        "tile %s of level \"%s\" is damaged or cannot be read; import its map again, or restore a backup",
+        hash_to_text(unreadable).digits, live->name);
 }
 
 static void on_trim_alarm(alarm_call *alarm)

@@ -45,8 +45,7 @@ static void on_saved(store_task *task, const sward_error *error)
 static sward_status try_edit(live_level *live, submission *submission, level **after, sward_error *error)
 {
     const sward_error *trouble = store_trouble(live->services->store);
-    if (live->ending.status != SWARD_OK)
-        return failure(error, live->ending.status, "%s", live->ending.message);
+    TRY(error_pass_on(&live->ending, error));
     if (trouble)
         return failure(error, SWARD_IO, "the daemon takes no edits while it cannot save: %s",
                        trouble->message);
@@ -88,24 +87,20 @@ static void adopt(live_level *live, submission *submission, level *after)
     checkpoint_if_due(live);
 }
 
-void submissions_apply(live_level *live, const sward_error *error)
+void submissions_apply(live_level *live)
 {
     /* A report may submit another edit, which then simply joins the queue. */
     if (live->applying)
         return;
     live_level_retain(live)->applying = true;
-    if (error && !list_is_empty(&live->queued))
-        finish(CONTAINER_OF(list_pop(&live->queued), submission, link), error);
 
     while (!list_is_empty(&live->queued)) {
         submission *next = CONTAINER_OF(live->queued.next, submission, link);
         level *after = NULL;
         sward_error refusal;
         const sward_status status = try_edit(live, next, &after, &refusal);
-        if (status == SWARD_NOT_READY && live->ending.status == SWARD_OK) {
-            live_level_fetch_tiles(live);
+        if (status == SWARD_NOT_READY && live_level_fetch_tiles(live, &refusal) == SWARD_OK)
             break;
-        }
         list_pop(&live->queued);
         if (status == SWARD_OK)
             adopt(live, next, after);
@@ -122,7 +117,8 @@ void live_level_submit(live_level *live, editor *editor, const provenance *prove
     if (!made) {
         sward_error error;
         error_set(&error, SWARD_NO_MEMORY, "out of memory");
-        editor->report(editor, &(edit_report){EDIT_FAILED, provenance->batch, 0, edit.size, &error});
+        if (editor)
+            editor->report(editor, &(edit_report){EDIT_FAILED, provenance->batch, 0, edit.size, &error});
         return;
     }
     *made = (submission){.task = {.run = run_save, .done = on_saved},
@@ -135,7 +131,7 @@ void live_level_submit(live_level *live, editor *editor, const provenance *prove
     list_init(&made->link);
     list_append(&live->queued, &made->link);
     if (!waiting_for_tiles)
-        submissions_apply(live, NULL);
+        submissions_apply(live);
 }
 
 void live_level_forget(live_level *live, const editor *editor)

@@ -17,7 +17,7 @@ struct listener {
     void *loops[1];
     char url[96];
     buffer outgoing;   /* for whichever connection is being written to */
-    size_t busy_count; /* websockets, and exchanges that are yet to be answered */
+    size_t busy_count; /* open websockets and exchanges */
     alarm_call closing;
     uint64_t close_by_ms;
 };
@@ -42,7 +42,8 @@ typedef struct connection {
     bool paused;
 
     peer *peer;
-    bool lingering; /* the peer has said its last */
+    bool doomed;    /* the peer has failed */
+    bool lingering; /* and has said so */
 
     route route;
     uint64_t body_left;

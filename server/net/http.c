@@ -104,6 +104,7 @@ static sward_status start_action(connection *connection, sward_error *error)
 {
     swardd *swardd = connection->listener->swardd;
     const sward_error *trouble = store_trouble(swardd->store);
+    TRY(error_pass_on(&swardd->rooms.ending, error));
     switch (connection->route.action) {
     case ROUTE_ABOUT:
         if (trouble)

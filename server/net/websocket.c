@@ -9,10 +9,17 @@
  * still sends is read and dropped for this long first. */
 #define LINGER_MS 500
 
+/* How long a client that has stopped reading is given to hear its error. */
+#define LAST_WORDS_SECONDS 30
+
 static void on_peer_news(void *context)
 {
     connection *connection = context;
     lws_callback_on_writable(connection->socket);
+    if (peer_has_failed(connection->peer) && !connection->doomed) {
+        connection->doomed = true;
+        lws_set_timeout(connection->socket, PENDING_TIMEOUT_CLOSE_SEND, LAST_WORDS_SECONDS);
+    }
 }
 
 int websocket_on_open(connection *connection, struct lws *socket)

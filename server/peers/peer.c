@@ -12,6 +12,11 @@
 #define UNSAVED_MAX_BYTES (8 << 20)
 #define ANSWERS_MAX_BYTES (1 << 20)
 
+/* How long one client's messages may keep the loop from everybody else's. */
+#define TURN_NS 2000000
+
+#define MOST_OPEN_STROKES 16
+
 struct peer {
     peer_commons *commons;
     void (*wake)(void *context);
@@ -23,7 +28,15 @@ struct peer {
     editor editor;
     mirror mirror;
 
-    bool greeted, failed, waiting_for_tiles;
+    buffer inbox; /* whole messages that have not had their turn */
+    size_t inbox_read;
+    alarm_call next_turn;
+    uint64_t open_strokes[MOST_OPEN_STROKES];
+    size_t open_stroke_count;
+
+    sward_error failure; /* told once every edit that was accepted has been answered */
+    bool finished;
+    bool greeted, waiting_for_tiles;
     provenance provenance; /* of its last edit */
     size_t unsaved_edits, unsaved_bytes;
     buffer answers; /* messages that go out first, in order */
@@ -43,18 +56,37 @@ void peer_commons_free(peer_commons *commons)
 
 static void answer(peer *peer, const message *message)
 {
-    if (!peer->failed)
-        put_message(&peer->answers, message);
-    peer->failed |= peer->answers.failed;
+    put_message(&peer->answers, message);
     peer->wake(peer->context);
+}
+
+bool peer_has_failed(const peer *peer)
+{
+    return peer->failure.status != SWARD_OK;
 }
 
 void peer_fail(peer *peer, const sward_error *error)
 {
-    answer(peer, &(message){.type = MESSAGE_ERROR,
-                            .status = (uint8_t)error->status,
-                            .payload = span_of_text(error->message)});
-    peer->failed = true;
+    if (!peer_has_failed(peer))
+        peer->failure = *error;
+    peer->wake(peer->context);
+}
+
+static bool is_ahead(const peer *peer)
+{
+    return peer->unsaved_edits >= UNSAVED_MAX_EDITS || peer->unsaved_bytes >= UNSAVED_MAX_BYTES ||
+           peer->answers.size >= ANSWERS_MAX_BYTES;
+}
+
+static bool has_unread(const peer *peer)
+{
+    return peer->inbox_read < peer->inbox.size && !peer_has_failed(peer);
+}
+
+static void ask_for_turn(peer *peer)
+{
+    if (has_unread(peer) && !is_ahead(peer))
+        alarm_set(&peer->next_turn, 0);
 }
 
 /* --- News from the level --- */
@@ -76,6 +108,7 @@ static void on_report(editor *editor, const edit_report *report)
     }
     peer->owes_synced |= report->stage != EDIT_DURABLE;
     answer(peer, &told);
+    ask_for_turn(peer);
 }
 
 static void on_changed(level_observer *observer, const level *before, const level *after)
@@ -86,15 +119,12 @@ static void on_changed(level_observer *observer, const level *before, const leve
     peer->wake(peer->context);
 }
 
-static void on_tiles_arrived(level_observer *observer, const sward_error *error)
+static void on_tiles_arrived(level_observer *observer)
 {
     peer *peer = CONTAINER_OF(observer, struct peer, observer);
-    if (!peer->waiting_for_tiles)
-        return;
+    if (peer->waiting_for_tiles)
+        peer->wake(peer->context);
     peer->waiting_for_tiles = false;
-    if (error)
-        peer_fail(peer, error);
-    peer->wake(peer->context);
 }
 
 static void on_closed(level_observer *observer, const sward_error *reason)
@@ -109,6 +139,8 @@ static void on_feed_news(subscriber *subscriber, const sward_error *error)
         peer_fail(peer, error);
     peer->wake(peer->context);
 }
+
+static void take_turn(alarm_call *alarm);
 
 peer *peer_new(peer_commons *commons, void (*wake)(void *context), void *context)
 {
@@ -130,11 +162,26 @@ peer *peer_new(peer_commons *commons, void (*wake)(void *context), void *context
 void peer_enter(peer *peer, live_level *live, feed *feed)
 {
     peer->live = live_level_retain(live);
+    alarm_init(&peer->next_turn, live->services->clock, take_turn);
     live_level_observe(live, &peer->observer);
     subscriber_join(&peer->subscriber, feed);
     sward_error error;
     if (mirror_init(&peer->mirror, &live->pool, &error) != SWARD_OK)
         peer_fail(peer, &error);
+}
+
+/* A stroke that stays open keeps all later ones on its channel from drying. */
+static void end_open_strokes(const peer *peer)
+{
+    buffer edit = {0};
+    for (size_t i = 0; i < peer->open_stroke_count; i++)
+        edit_put_end_stroke(&edit, peer->open_strokes[i]);
+    provenance by = peer->provenance;
+    by.source = EDIT_FROM_DAEMON;
+    by.batch = 0;
+    if (edit.size > 0 && !edit.failed)
+        live_level_submit(peer->live, NULL, &by, buffer_span(&edit));
+    buffer_free(&edit);
 }
 
 void peer_free(peer *peer)
@@ -146,8 +193,11 @@ void peer_free(peer *peer)
         list_remove(&peer->observer.link);
         subscriber_leave(&peer->subscriber);
         mirror_free(&peer->mirror);
+        alarm_cancel(&peer->next_turn);
+        end_open_strokes(peer);
         live_level_release(peer->live);
     }
+    buffer_free(&peer->inbox);
     buffer_free(&peer->answers);
     free(peer);
 }
@@ -187,6 +237,25 @@ static sward_status receive_view(peer *peer, const message *message, sward_error
     return SWARD_OK;
 }
 
+static sward_status note_strokes(peer *peer, span edit, sward_error *error)
+{
+    stroke_part part;
+    for (reader in = reader_of(edit); edit_next_stroke(&in, &part);) {
+        size_t at = 0;
+        while (at < peer->open_stroke_count && peer->open_strokes[at] != part.stroke)
+            at++;
+        const bool known = at < peer->open_stroke_count;
+        if (!known && !part.ends && at == MOST_OPEN_STROKES)
+            return failure(error, SWARD_TOO_LARGE, "a client may have at most %d strokes open",
+                           MOST_OPEN_STROKES);
+        if (!known && !part.ends)
+            peer->open_strokes[peer->open_stroke_count++] = part.stroke;
+        if (known && part.ends)
+            peer->open_strokes[at] = peer->open_strokes[--peer->open_stroke_count];
+    }
+    return SWARD_OK;
+}
+
 static sward_status receive_edit(peer *peer, const message *message, sward_error *error)
 {
     if (message->batch <= peer->provenance.batch || message->batch > INT64_MAX)
@@ -194,6 +263,7 @@ static sward_status receive_edit(peer *peer, const message *message, sward_error
                        (unsigned long long)message->batch, (unsigned long long)peer->provenance.batch);
     if (message->payload.size == 0)
         return failure(error, SWARD_MALFORMED, "an edit has no steps");
+    TRY(note_strokes(peer, message->payload, error));
     peer->provenance.batch = message->batch;
     peer->unsaved_edits++;
     peer->unsaved_bytes += message->payload.size;
@@ -228,15 +298,48 @@ static sward_status receive_next(peer *peer, reader *in, sward_error *error)
     return receivers[message.type](peer, &message, error);
 }
 
-void peer_receive(peer *peer, span bytes)
+static void take_turn(alarm_call *alarm)
+{
+    peer *peer = CONTAINER_OF(alarm, struct peer, next_turn);
+    for (const uint64_t end_ns = uv_hrtime() + TURN_NS;
+         has_unread(peer) && !is_ahead(peer) && uv_hrtime() < end_ns;) {
+        reader in =
+            reader_of((span){peer->inbox.data + peer->inbox_read, peer->inbox.size - peer->inbox_read});
+        sward_error error;
+        if (receive_next(peer, &in, &error) != SWARD_OK)
+            peer_fail(peer, &error);
+        peer->inbox_read = peer->inbox.size - in.left;
+    }
+    if (!has_unread(peer)) {
+        buffer_free(&peer->inbox);
+        peer->inbox_read = 0;
+    }
+    ask_for_turn(peer);
+    peer->wake(peer->context);
+}
+
+/* A message that is cut short must not run on into the next websocket message. */
+static sward_status keep_messages(peer *peer, span bytes, sward_error *error)
 {
     reader in = reader_of(bytes);
+    message unused;
+    do
+        TRY(take_message(&in, &unused, error));
+    while (in.left > 0);
+    put_bytes(&peer->inbox, bytes.data, bytes.size);
+    return peer->inbox.failed ? out_of_memory(error) : SWARD_OK;
+}
+
+void peer_receive(peer *peer, span bytes)
+{
+    const bool waiting = has_unread(peer);
     sward_error error;
-    do {
-        if (!peer->failed && receive_next(peer, &in, &error) != SWARD_OK)
-            peer_fail(peer, &error);
-    } while (!peer->failed && in.left > 0);
-    peer->wake(peer->context);
+    if (peer_has_failed(peer))
+        return;
+    if (keep_messages(peer, bytes, &error) != SWARD_OK)
+        peer_fail(peer, &error);
+    else if (!waiting)
+        take_turn(&peer->next_turn);
 }
 
 /* --- To the client --- */
@@ -271,10 +374,8 @@ static sward_status send_inputs(peer *peer, size_t budget, buffer *out, sward_er
     buffer_clear(&commons->edit);
     const sward_status status =
         mirror_update(&peer->mirror, peer->live->current, budget, &commons->edit, error);
-    if (status != SWARD_OK && status != SWARD_NOT_READY)
-        return status;
     peer->waiting_for_tiles = status == SWARD_NOT_READY;
-    live_level_fetch_tiles(peer->live);
+    TRY(peer->waiting_for_tiles ? live_level_fetch_tiles(peer->live, error) : status);
     if (commons->edit.size == 0)
         return SWARD_OK;
 
@@ -325,33 +426,44 @@ static sward_status send_news(peer *peer, size_t budget, buffer *out, sward_erro
     return SWARD_OK;
 }
 
+static bool can_say_failure(const peer *peer)
+{
+    return peer_has_failed(peer) && peer->unsaved_edits == 0 && !peer->finished;
+}
+
 void peer_send(peer *peer, size_t budget, buffer *out)
 {
-    if (peer->answers.failed)
-        out->failed = true;
+    out->failed |= peer->answers.failed;
     put_bytes(out, peer->answers.data, peer->answers.size);
     buffer_clear(&peer->answers);
+    ask_for_turn(peer);
+
     sward_error error;
-    if (peer->greeted && !peer->failed && send_news(peer, budget, out, &error) != SWARD_OK)
+    if (peer->greeted && !peer_has_failed(peer) && send_news(peer, budget, out, &error) != SWARD_OK)
         peer_fail(peer, &error);
+    if (can_say_failure(peer)) {
+        put_message(out, &(message){.type = MESSAGE_ERROR,
+                                    .status = (uint8_t)peer->failure.status,
+                                    .payload = span_of_text(peer->failure.message)});
+        peer->finished = true;
+    }
 }
 
 bool peer_has_output(const peer *peer)
 {
-    if (peer->answers.size > 0 || !peer->greeted || peer->failed)
-        return peer->answers.size > 0;
-    return peer->view_is_stale || lacks_inputs(peer) || subscriber_has_patch(&peer->subscriber) ||
-           can_say_synced(peer);
+    if (peer->answers.size > 0 || can_say_failure(peer))
+        return true;
+    return peer->greeted && !peer_has_failed(peer) &&
+           (peer->view_is_stale || lacks_inputs(peer) || subscriber_has_patch(&peer->subscriber) ||
+            can_say_synced(peer));
 }
 
 bool peer_is_congested(const peer *peer)
 {
-    return !peer->failed &&
-           (peer->unsaved_edits > UNSAVED_MAX_EDITS || peer->unsaved_bytes > UNSAVED_MAX_BYTES ||
-            peer->answers.size > ANSWERS_MAX_BYTES);
+    return has_unread(peer);
 }
 
 bool peer_is_finished(const peer *peer)
 {
-    return peer->failed && peer->answers.size == 0;
+    return peer->finished;
 }

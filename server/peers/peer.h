@@ -26,10 +26,11 @@ void peer_free(peer *peer);
 /* Call one of these two before anything else. */
 void peer_enter(peer *peer, live_level *live, feed *feed);
 
-/* The peer sends the error, and is then finished. Its edits that were accepted go ahead. */
+/* The peer takes no more input. It answers the edits that it accepted, sends the error, and is finished. */
 void peer_fail(peer *peer, const sward_error *error);
+bool peer_has_failed(const peer *peer);
 
-/* One whole websocket message. */
+/* One whole websocket message. What cannot be handled within a moment waits its turn. */
 void peer_receive(peer *peer, span bytes);
 
 /* Appends what the client should hear next, stopping once that is past `budget` bytes. */
@@ -37,7 +38,8 @@ void peer_send(peer *peer, size_t budget, buffer *out);
 
 bool peer_has_output(const peer *peer);
 
-/* Whether the client is sending faster than its edits are saved or its answers read. Stop reading from it. */
+/* Whether the client is sending faster than its edits are applied and saved, or its answers read. Stop
+ * reading from it. */
 bool peer_is_congested(const peer *peer);
 
 /* Whether it has failed and said so. Close the connection. */

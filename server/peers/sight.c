@@ -35,9 +35,11 @@ static sward_status sight_surface(const surface *surface, const view *view, buff
     const chunk_rect all = terrain_chunks(surface);
     const chunk_rect near = terrain_chunks_in(surface, bounds_around(view->x, view->z, radius_m));
     for (int32_t z = near.z0; z < near.z1; z++) {
-        for (int32_t x = near.x0; x < near.x1; x++) {
+        const double dz = gap_m(surface, view->z - surface->origin[2], z);
+        const double half_chord_m = sqrt(exact_max(radius_m * radius_m - dz * dz, 0));
+        const chunk_rect row = terrain_chunks_in(surface, bounds_around(view->x, view->z, half_chord_m));
+        for (int32_t x = row.x0; x < row.x1; x++) {
             const double dx = gap_m(surface, view->x - surface->origin[0], x);
-            const double dz = gap_m(surface, view->z - surface->origin[2], z);
             const sighted_chunk chunk = {dx * dx + dz * dz,
                                          {surface->entity.id, (uint32_t)rect_index(all, x, z)}};
             if (chunk.distance_squared > radius_m * radius_m)

@@ -149,7 +149,7 @@ static sward_status on_edit_row(void *context, sqlite3_stmt *row, sward_error *e
     const stored_edit edit = {
         .sequence = (uint64_t)sqlite3_column_int64(row, 0),
         .edit = column_span(row, 2),
-        .source = marked && !reading->checkpoints ? EDIT_FROM_ARTIST : EDIT_FROM_DAEMON,
+        .source = marked && !reading->checkpoints ? EDIT_FROM_REPLAY : EDIT_FROM_DAEMON,
         .whole = marked && reading->checkpoints,
     };
     return reading->visit(reading->context, &edit, error);

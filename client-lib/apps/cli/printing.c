@@ -94,7 +94,7 @@ void print_levels(const invocation *call)
     const json_t *level;
     json_array_foreach (json_object_get(call->reply, "levels"), index, level) {
         printf("%-24s ", text_at(level, "name"));
-        print_value(json_object_get(level, "surfaces"));
+        print_value(json_object_get(level, *text_at(level, "damage") ? "damage" : "surfaces"));
         putchar('\n');
     }
     if (index == 0)
