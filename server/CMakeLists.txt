@@ -10,6 +10,7 @@ add_library(sward-server STATIC
     bakery/bakery.c bakery/cache.c bakery/feed.c bakery/survey.c
     peers/mirror.c peers/peer.c peers/sight.c
     imports/child.c imports/spool.c imports/transfer.c imports/upload.c
+    commands/advice.c
     commands/bakes.c commands/call_arguments.c commands/call_import.c commands/commands.c commands/entities.c
     commands/levels.c commands/maps.c commands/overview.c commands/terrains.c
     demo.c rooms.c)

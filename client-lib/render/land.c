@@ -87,6 +87,9 @@ static void review_land(land *land, uploader *uploader)
     looks->detail_distance_m = setting_number(surface, "detail-distance");
     looks->draw_distance_m = setting_number(surface, "draw-distance");
     looks->other_diagonal = setting_number(surface, "diagonal");
+    looks->altitudes_m[0] = setting_or(surface, "min-altitude", -1e9F);
+    looks->altitudes_m[1] = setting_or(surface, "max-altitude", 1e9F);
+    looks->least_upward = cosf(setting_or(surface, "max-slope", 180) * (float)M_PI / 180);
     setting_colour(surface, "living-colour", looks->living_colour);
     setting_colour(surface, "dead-colour", looks->dead_colour);
     setting_colour(surface, "bare-colour", looks->bare_colour);

@@ -16,7 +16,8 @@ typedef struct land_block {
     float bare_colour[3], other_diagonal;
     float size_m[2], cell_m[2];
     float wind_direction[2], gust_drift[2];
-    float last_sample[2], unused[2];
+    float last_sample[2], altitudes_m[2];
+    float least_upward, unused[3];
 } land_block;
 
 typedef struct land {

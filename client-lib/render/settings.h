@@ -25,11 +25,15 @@ static inline void setting_numbers(settings of, const char *name, double numbers
     sward_scene_setting(of.scene, of.kind, of.id, name, numbers);
 }
 
-static inline float setting_number(settings of, const char *name)
+static inline float setting_or(settings of, const char *name, float if_none)
 {
     double numbers[3];
-    setting_numbers(of, name, numbers);
-    return (float)numbers[0];
+    return sward_scene_setting(of.scene, of.kind, of.id, name, numbers) ? (float)numbers[0] : if_none;
+}
+
+static inline float setting_number(settings of, const char *name)
+{
+    return setting_or(of, name, 0);
 }
 
 /* From sRGB to linear light. */

@@ -172,6 +172,8 @@ static sward_status find_setting(entity_kind kind, const char *key, json_audienc
     }
     if (kind == ENTITY_VOLUME || kind == ENTITY_PRESET)
         suggestion_offer(&nearest, kind == ENTITY_VOLUME ? "points" : "species");
+    if (kind == ENTITY_WORLD && field_find(surface_class.fields, key))
+        return failure(error, SWARD_INVALID, "%s is a setting of a surface, so name one: LEVEL/SURFACE", key);
     if (kind == ENTITY_SURFACE && (strncmp(key, "rotat", 5) == 0 || strcmp(key, "scale") == 0))
         return failure(
             error, SWARD_INVALID,

@@ -11,6 +11,7 @@ typedef struct reading {
     void *context;
     sward_error *error;
     blob_name file; /* the JSON that is being read, for errors */
+    uint32_t last_id;
     buffer bytes, edit;
     json_t *kept; /* all JSON that has been parsed, to be freed at the end */
 } reading;
@@ -55,6 +56,12 @@ static sward_status take_identity(reading *reading, entity_kind kind, const json
                        "each %s needs a whole \"id\" above 0, and text for a \"name\"",
                        entity_classes[kind]->noun);
     *id = (uint32_t)number;
+    if (*id == reading->last_id)
+        return failure(reading->error, SWARD_CONFLICT,
+                       "%s \"%s\" has id %u, as the one before it does; after a merge, give one of them an "
+                       "id that is free",
+                       entity_classes[kind]->noun, *name, *id);
+    reading->last_id = *id;
     return **name ? name_check(*name, entity_classes[kind]->noun, reading->error) : SWARD_OK;
 }
 
@@ -164,6 +171,7 @@ static sward_status read_kind(reading *reading, entity_kind kind, const json_t *
     if (!json_is_array(listed))
         return failure(reading->error, SWARD_INVALID, "it needs a list of \"%s\"",
                        entity_classes[kind]->plural);
+    reading->last_id = 0;
     for (size_t i = 0; i < json_array_size(listed); i++) {
         json_t *described = json_array_get(listed, i);
         uint32_t id;

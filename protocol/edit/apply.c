@@ -161,10 +161,10 @@ sward_status editing_add_presets(const editing *editing, surface *surface, span 
 sward_status editing_open_map(editing *editing, surface *surface, sward_channel channel, sward_error *error)
 {
     if (channel < CONTROL_CHANNELS && surface->map_linked && editing_by_artist(editing))
-        return failure(error, SWARD_FORBIDDEN,
-                       "the control map of %s is linked to a file; make an editable copy with \"sward map "
-                       "copy LEVEL/%s\"",
-                       surface->entity.name, surface->entity.name);
+        return failure(
+            error, SWARD_FORBIDDEN,
+            "the control map of \"%s\" is linked to a file; make an editable copy with \"sward map copy\"",
+            surface->entity.name);
     if (layer_exists(&surface->channels[channel]))
         return SWARD_OK;
 

@@ -59,7 +59,7 @@ static const field fields[] = {
     {"dead-colour", AT(dead_colour), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.68, 0.57, 0.33}},
      "sRGB, of the thatch under dry grass", NULL},
     {"bare-colour", AT(bare_colour), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.54, 0.46, 0.35}},
-     "sRGB, of the ground where nothing grows", NULL},
+     "sRGB, of the ground where maps or limits let nothing grow", NULL},
     {"map-size", AT(map_size), FIELD_INTEGER, 2, 0, 0, LAYER_MAX_SIDE, {{0}},
      "texels of a map that a first stroke makes; 0,0 chooses", NULL},
     {"map-id", AT(map_id), FIELD_INTEGER, 1, FIELD_INTERNAL, 0, UINT32_MAX, {{0}},
@@ -191,9 +191,9 @@ sward_status surface_check_presets(const surface *surface, const level *level, s
     for (uint32_t byte = 1; byte <= UINT8_MAX; byte++)
         if (palette_has(&palette, byte) && !level_preset(level, byte))
             return failure(error, SWARD_CONFLICT,
-                           "the preset map of %s would hold byte %u without a preset for it; add the preset, "
-                           "or erase it from the map",
-                           name, byte);
+                           "byte %u is in the preset map of \"%s\", so it needs its preset; add that, or "
+                           "first erase it with --tool erase-selected",
+                           byte, name);
     species_set growing;
     if (!palette_species(&palette, level->catalogs[ENTITY_PRESET], &growing))
         return failure(error, SWARD_TOO_LARGE,

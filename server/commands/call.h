@@ -77,6 +77,9 @@ json_t *call_argument(const call *call, const char *name);
 sward_status call_text(const call *call, const char *name, const char **text, sward_error *error);
 sward_status call_switch(const call *call, const char *name, bool *on, sward_error *error);
 
+/* From the argument "settings", by a name in any letter case. */
+const json_t *call_setting(const call *call, const char *name);
+
 /* Finds the entity that an argument names, and makes it the subject. */
 sward_status call_find(call *call, const level *level, entity_kind kind, const char *name,
                        const entity **found, sward_error *error);
@@ -113,6 +116,9 @@ call_step terrain_add, terrain_heights, terrain_remove;
 call_step map_import, map_resize, map_copy, map_remove;
 call_step entity_list, entity_add, entity_set, entity_remove, volume_copy, volume_import;
 call_step bake_start, bake_progress;
+
+/* advice.c: warns where an edit that was applied will not do what was probably meant. */
+void advise(call *call, const level *level, const entity *subject);
 
 /* overview.c: all that is said of an entity. NULL if memory ran out. */
 json_t *entity_overview(const level *level, const entity *entity);

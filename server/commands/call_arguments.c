@@ -24,6 +24,16 @@ sward_status call_switch(const call *call, const char *name, bool *on, sward_err
                : failure(error, SWARD_INVALID, "\"%s\" must be true or false", name);
 }
 
+const json_t *call_setting(const call *call, const char *name)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (call_argument(call, "settings"), key, value)
+        if (text_equal_any_case(key, name))
+            return value;
+    return NULL;
+}
+
 sward_status call_find(call *call, const level *level, entity_kind kind, const char *name,
                        const entity **found, sward_error *error)
 {

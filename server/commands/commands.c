@@ -176,6 +176,8 @@ static void on_report(editor *editor, const edit_report *report)
     json_t *overview = subject ? entity_overview(level, subject) : NULL;
     json_object_update_missing(call->reply, overview);
     json_decref(overview);
+    if (subject)
+        advise(call, level, subject);
     json_object_set_new(call->reply, "sequence", json_integer((json_int_t)report->sequence));
 }
 
@@ -208,5 +210,10 @@ void call_remark(call *call, const char *key, const char *format, ...)
     va_end(arguments);
     if (!json_object_get(call->reply, key))
         json_object_set_new(call->reply, key, json_array());
-    json_array_append_new(json_object_get(call->reply, key), sentence);
+    /* An edit that has to wait for tiles is composed again. */
+    json_t *said = json_object_get(call->reply, key);
+    for (size_t i = 0; i < json_array_size(said); i++)
+        if (json_equal(json_array_get(said, i), sentence))
+            json_array_remove(said, i);
+    json_array_append_new(said, sentence);
 }

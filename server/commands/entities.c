@@ -100,6 +100,8 @@ static sward_status keep_file(call *call, sward_error *error)
     call->transfer.result = (buffer){0};
     if (slot == SPECIES_MESH)
         TRY(call_reply(call, "from-mesh", json_incref(json_object_get(call->report, "settings")), error));
+    if (slot == SPECIES_MESH && call_setting(call, "height"))
+        json_array_clear(json_object_get(call->reply, "guesses"));
     return read_files(call, error);
 }
 
@@ -139,12 +141,25 @@ static sward_status check_species_unused(const level *level, const entity *speci
     return SWARD_OK;
 }
 
+/* A preset map is checked when the edit is, since that may have to read it. */
+static sward_status check_preset_unused(const level *level, const entity *preset, sward_error *error)
+{
+    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++)
+        if (level_surface_at(level, i)->default_preset == preset->id)
+            return failure(error, SWARD_CONFLICT,
+                           "preset \"%s\" is the default-preset of \"%s\"; set another there first",
+                           preset->name, level_surface_at(level, i)->entity.name);
+    return SWARD_OK;
+}
+
 static sward_status compose_removal(call *call, const level *level, buffer *edit, sward_error *error)
 {
     const entity *found;
     TRY(call_find(call, level, call->kind, "name", &found, error));
     if (call->kind == ENTITY_SPECIES)
         TRY(check_species_unused(level, found, error));
+    if (call->kind == ENTITY_PRESET)
+        TRY(check_preset_unused(level, found, error));
     edit_put_remove(edit, call->kind, found->id);
     return call_reply(call, "removed", json_integer(found->id), error);
 }
@@ -179,19 +194,26 @@ sward_status volume_copy(call *call, sward_error *error)
     return call_edit(call, compose_copy);
 }
 
-/* A volume in a file is whole: what it leaves out goes back to its default. Its id is passed over. `ids` has
- * each name in the level, and null for those that the file has had. */
+/* A volume in a file is whole: what it leaves out goes back to its default. Only one without a name is known
+ * by its id. `ids` has each name in the level, and null for those that the file has had. */
 static sward_status put_listed_volume(const level *level, json_t *listed, json_t *ids, uint32_t *added,
                                       buffer *edit, sward_error *error)
 {
     const char *name = json_string_value(json_object_get(listed, "name"));
-    if (!name)
-        return failure(error, SWARD_INVALID, "it needs a \"name\", by which a later import can update it");
-    TRY(check_new_name(name, ENTITY_VOLUME, error));
-    if (json_is_null(json_object_get(ids, name)))
-        return failure(error, SWARD_INVALID, "an earlier volume has the same name");
-    uint32_t id = (uint32_t)json_integer_value(json_object_get(ids, name));
-    json_object_set_new(ids, name, json_null());
+    uint32_t id =
+        (uint32_t)json_integer_value(name ? json_object_get(ids, name) : json_object_get(listed, "id"));
+    if (name) {
+        TRY(check_new_name(name, ENTITY_VOLUME, error));
+        if (json_is_null(json_object_get(ids, name)))
+            return failure(error, SWARD_INVALID, "an earlier volume has the same name");
+        json_object_set_new(ids, name, json_null());
+    } else {
+        const entity *unnamed = catalog_find(level->catalogs[ENTITY_VOLUME], id);
+        if (!unnamed || *unnamed->name)
+            return failure(error, SWARD_INVALID,
+                           "it needs a \"name\", by which a later import can update it");
+        name = "";
+    }
 
     if (id != 0)
         edit_put_remove(edit, ENTITY_VOLUME, id);

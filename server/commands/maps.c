@@ -152,6 +152,22 @@ static sward_status put_ground(const call *call, const surface *surface, buffer 
     return SWARD_OK;
 }
 
+static bool is_painted(const surface *surface, sward_channel channel)
+{
+    return !hash_is_zero(channel_revision(surface, channel));
+}
+
+static sward_status check_guessed_mask(const call *call, const surface *surface, sward_error *error)
+{
+    for (sward_channel channel = SWARD_CHANNEL_HEIGHT; channel < CONTROL_CHANNELS; channel++)
+        if (json_is_true(json_object_get(call->report, "mask")) && is_painted(surface, channel))
+            return failure(error, SWARD_CONFLICT,
+                           "the file is a mask, and as a whole map it would wipe the %s of \"%s\"; pass "
+                           "--channel density, or the channel that it is for",
+                           channel_names[channel], surface->entity.name);
+    return SWARD_OK;
+}
+
 static sward_status compose_import(call *call, const level *level, buffer *edit, sward_error *error)
 {
     const surface *surface;
@@ -159,6 +175,7 @@ static sward_status compose_import(call *call, const level *level, buffer *edit,
     bool linked;
     TRY(find_map(call, level, &surface, &kind, error));
     TRY(call_switch(call, "linked", &linked, error));
+    TRY(check_guessed_mask(call, surface, error));
     if (kind == MAP_PRESETS)
         put_presets(call, surface, edit);
     if (kind == MAP_GROUND)
@@ -172,6 +189,30 @@ static json_t *size_of_control_map(const surface *surface)
 {
     const layer_shape shape = surface->channels[SWARD_CHANNEL_DENSITY].shape;
     return json_pack("[ii]", shape.width, shape.height);
+}
+
+/* The dead share and the dryness channel are one thing, so an import of the ground gives up one for the
+ * other. */
+static void warn_of_dryness(call *call, const surface *surface)
+{
+    const layer_shape map = call->layers[SWARD_CHANNEL_DRYNESS].shape;
+    const layer_shape ground = call->layers[SWARD_CHANNEL_COVER].shape;
+    if (json_array_size(json_object_get(call->request, "dead")) == 0)
+        return;
+    if (map.width == 0)
+        call_remark(call, "warnings",
+                    surface->map_linked
+                        ? "the control map is linked, so the dead share follows its dryness, not the file"
+                        : "the dead share goes on following the dryness channel, not the file; to take the "
+                          "file's, run \"sward map remove --layer ground\" and import again");
+    else if (is_painted(surface, SWARD_CHANNEL_DRYNESS))
+        call_remark(call, "warnings",
+                    "the dryness that was painted has been replaced by the file's dead share");
+    if (map.width > 0 && (map.width != ground.width || map.height != ground.height))
+        call_remark(
+            call, "warnings",
+            "the dead share was resampled to the control map's %d x %d, and will export a little softer",
+            map.width, map.height);
 }
 
 static sward_status submit_import(call *call, sward_error *error)
@@ -189,6 +230,7 @@ static sward_status submit_import(call *call, sward_error *error)
                             size_of_control_map(surface));
         return call_import(call, submit_import, error);
     }
+    warn_of_dryness(call, surface);
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         TRY(call_reply(call, facts[i], json_incref(json_object_get(call->report, facts[i])), error));
     return call_edit(call, compose_import);
@@ -210,10 +252,7 @@ static sward_status request_ground(call *call, const surface *surface, sward_err
         return failure(
             error, SWARD_INVALID,
             "say which channels are living grass, as in --living r,g; none of them can also be --dead");
-    if (bits[1] != 0 && surface->map_linked)
-        call_remark(call, "warnings",
-                    "the control map is linked, so its dryness stays, and the dead share follows that");
-    else if (bits[1] != 0 && !has_map(surface, MAP_GROUND))
+    if (bits[1] != 0 && !surface->map_linked && !has_map(surface, MAP_GROUND))
         json_object_set_new(call->request, "dryness-size", size_of_control_map(surface));
     return SWARD_OK;
 }
@@ -315,10 +354,10 @@ sward_status map_resize(call *call, sward_error *error)
     map_kind kind;
     double size[2];
     TRY(find_map(call, call->live->current, &surface, &kind, error));
-    TRY(require_map(surface, kind, error));
     if (kind == MAP_GROUND || (kind == MAP_CONTROL && surface->map_linked))
         return failure(error, SWARD_FORBIDDEN, "a %s map keeps the size of the file that it came from",
                        kind == MAP_GROUND ? "ground" : "linked");
+    TRY(require_map(surface, kind, error));
     TRY(json_to_numbers(call_argument(call, "size"), "the size", 2, size, error));
     for (int axis = 0; axis < 2; axis++)
         if (size[axis] < 1 || size[axis] > LAYER_MAX_SIDE || size[axis] != (int)size[axis])

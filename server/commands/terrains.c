@@ -8,23 +8,14 @@
  */
 #define GUESSED_RELIEF 0.125
 
-static const json_t *setting(const call *call, const char *name)
-{
-    const char *key;
-    json_t *value;
-    json_object_foreach (call_argument(call, "settings"), key, value)
-        if (text_equal_any_case(key, name))
-            return value;
-    return NULL;
-}
-
 static sward_status put_flat_terrain(call *call, const level *level, buffer *edit, sward_error *error)
 {
     const char *name;
     TRY(call_text(call, "surface", &name, error));
     TRY(name_check(name, "surface", error));
-    if (!setting(call, "size"))
-        return failure(error, SWARD_INVALID, "a terrain needs its size in metres: pass --size X,Z");
+    if (!call_setting(call, "size"))
+        return failure(error, SWARD_INVALID,
+                       "a terrain needs \"size\" among its settings, in metres along X and Z");
     TRY(next_id(level, 0, &call->subject, error));
     edit_put_flat_terrain(edit, call->subject, name, 1, 1);
 
@@ -37,18 +28,47 @@ static sward_status put_flat_terrain(call *call, const level *level, buffer *edi
     return call_put_settings(call, level, edit, error);
 }
 
+static bool has_range(const surface *terrain)
+{
+    return terrain && !is_none(terrain->height_range_m[0]);
+}
+
+static bool keeps_sample_type(const call *call, const surface *terrain)
+{
+    return terrain && terrain->channels[SWARD_CHANNEL_TERRAIN].shape.type ==
+                          call->layers[SWARD_CHANNEL_TERRAIN].shape.type;
+}
+
+/* Whether the file's samples are metres. Floats of 0 to 1 are not, if they replace others that had a range.
+ */
+static bool is_in_metres(const call *call, const surface *terrain)
+{
+    const bool normalised = call->layers[SWARD_CHANNEL_TERRAIN].shape.type == SAMPLE_F32 &&
+                            json_number_value(json_object_get(call->report, "min")) >= 0 &&
+                            json_number_value(json_object_get(call->report, "max")) <= 1;
+    return json_is_true(json_object_get(call->report, "elevation")) && !(normalised && has_range(terrain));
+}
+
 /* Sets height-range if the user did not. `terrain` is NULL if it is new. */
 static sward_status put_range(call *call, const surface *terrain, buffer *edit, sward_error *error)
 {
-    if (setting(call, "height-range"))
+    if (call_setting(call, "height-range"))
         return SWARD_OK;
     field_value range = {{FIELD_NONE}};
-    if (!json_is_true(json_object_get(call->report, "elevation"))) {
-        if (terrain && !is_none(terrain->height_range_m[0]))
+    if (has_range(terrain)) {
+        const double *old = terrain->height_range_m;
+        const bool metres = is_in_metres(call, terrain);
+        call_remark(call, "guesses",
+                    metres ? "the file is in metres, so the height-range of %g,%g no longer applies; pass "
+                             "--height-range to keep it"
+                           : "the height-range stays %g,%g; pass --height-range for another",
+                    old[0], old[1]);
+        if (!metres)
             return SWARD_OK;
+    } else if (!is_in_metres(call, terrain)) {
         double size_m[2] = {terrain ? terrain->size_m[0] : 0, terrain ? terrain->size_m[1] : 0};
-        if (setting(call, "size"))
-            TRY(json_to_numbers(setting(call, "size"), "size", 2, size_m, error));
+        if (call_setting(call, "size"))
+            TRY(json_to_numbers(call_setting(call, "size"), "size", 2, size_m, error));
         range = (field_value){{0, exact_max(size_m[0], size_m[1]) * GUESSED_RELIEF}};
         call_remark(call, "guesses",
                     "the file does not say how high it is, so black is 0 m and white is %g m; pass "
@@ -59,12 +79,22 @@ static sward_status put_range(call *call, const surface *terrain, buffer *edit, 
     return SWARD_OK;
 }
 
-static sward_status put_heights(call *call, const surface *terrain, buffer *edit, sward_error *error)
+static void put_nodata(call *call, const surface *terrain, buffer *edit)
 {
     const json_t *nodata = json_object_get(call->report, "nodata");
-    if (!setting(call, "nodata"))
+    if (call_setting(call, "nodata"))
+        return;
+    if (!json_is_number(nodata) && keeps_sample_type(call, terrain) && !is_none(terrain->nodata))
+        call_remark(call, "guesses", "samples of %g stay holes; \"sward set\" with nodata=none fills them",
+                    terrain->nodata);
+    else
         edit_put_set(edit, ENTITY_SURFACE, call->subject, "nodata",
                      (field_value){{json_is_number(nodata) ? json_number_value(nodata) : FIELD_NONE}});
+}
+
+static sward_status put_heights(call *call, const surface *terrain, buffer *edit, sward_error *error)
+{
+    put_nodata(call, terrain, edit);
     describe_layer(edit, call->subject, SWARD_CHANNEL_TERRAIN,
                    terrain ? &terrain->channels[SWARD_CHANNEL_TERRAIN] : NULL,
                    &call->layers[SWARD_CHANNEL_TERRAIN], NULL);
@@ -131,7 +161,7 @@ static sward_status import_heights(call *call, call_composer *compose, sward_err
     TRY(call_forward(call, "raw-type", 0, error));
     TRY(call_forward(call, "byte-order", 0, error));
     TRY(call_forward(call, "flip-rows", 0, error));
-    const json_t *range = setting(call, "height-range");
+    const json_t *range = call_setting(call, "height-range");
     double unused[2];
     json_object_set_new(call->request, "has-range",
                         json_boolean(range && json_to_numbers(range, "", 2, unused, NULL) == SWARD_OK));

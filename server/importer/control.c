@@ -106,6 +106,7 @@ static sward_status put_control(const import_request *request, image *map, pack_
 
     report_guess(report, "it is a mask, so it became the density of an otherwise neutral map; "
                          "pass --channel to fill one channel and keep the others");
+    report_set(report, "mask", json_true());
     TRY(put_mask(request, SWARD_CHANNEL_DENSITY, map, size, pack, report, error));
     for (sward_channel channel = SWARD_CHANNEL_HEIGHT; channel <= SWARD_CHANNEL_WIND; channel++)
         pack_put_empty_layer(pack, channel, neutral[channel], size);

@@ -143,6 +143,8 @@ static sward_status convert(span bytes, const char *name, buffer *out, report *r
         return failure(
             error, SWARD_MALFORMED, "it cannot be read as %s (%.200s)%s", format, aiGetErrorString(),
             strcmp(format, "gltf") == 0 ? "; if its data is in a .bin beside it, export it as one .glb" : "");
+    if (scene->mNumMeshes > 0 && !scene->mMeshes[0]->mTextureCoords[0])
+        report_warning(report, "it has no UVs, so a texture can give it only one colour");
     if (scene->mNumTextures > 0)
         report_warning(report, "the texture inside it is not used; pass one with --texture");
     plant plant = {0};

@@ -43,6 +43,32 @@ static void the_ground_is_the_triangles_that_roots_sit_on(void **state)
     }
 }
 
+static float ramp(int32_t x, int32_t z)
+{
+    (void)z;
+    return (float)x * FIELD_M;
+}
+
+static void ground_past_a_limit_of_slope_or_altitude_is_bare(void **state)
+{
+    static const struct {
+        const char *name;
+        double within, past;
+    } limits[] = {{"max-slope", 50, 40}, {"min-altitude", 1, 7}, {"max-altitude", 7, 1}};
+    studio *studio = *state;
+    make_barren(studio, FIELD_M);
+    studio_shape(studio, 2, 2, ramp);
+    look_down_on(studio, 4, 7, 4);
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        studio_set(studio, ENTITY_SURFACE, FIELD, limits[i].name, limits[i].past);
+        const picture bare = studio_shoot(studio);
+        assert_true(mean_of(bare, MIDDLE_OF_PICTURE, RED) > mean_of(bare, MIDDLE_OF_PICTURE, GREEN));
+        studio_set(studio, ENTITY_SURFACE, FIELD, limits[i].name, limits[i].within);
+        const picture turf = studio_shoot(studio);
+        assert_true(mean_of(turf, MIDDLE_OF_PICTURE, RED) < mean_of(turf, MIDDLE_OF_PICTURE, GREEN));
+    }
+}
+
 /* One sample of sky in four darkens a pixel by a quarter. */
 static int pixels_pierced(picture depth)
 {
@@ -154,6 +180,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         studio_test(the_ground_is_the_triangles_that_roots_sit_on),
+        studio_test(ground_past_a_limit_of_slope_or_altitude_is_bare),
         studio_test(a_large_terrain_is_coarser_far_away_and_has_no_cracks),
         studio_test(holes_are_left_open),
         studio_test(the_ground_shows_what_is_painted_on_it),

@@ -8,13 +8,13 @@ import socket
 import sqlite3
 import subprocess
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
 from harness import BIN, PATIENCE, Watch
 from image_files import hills, noise, png
-from wire import Client, DURABLE, REFUSED, dab, texels
+from wire import APPLIED, Client, DURABLE, ERROR, REFUSED, dab, edit, texels
 
 
 def failed_start(*flags, status=1, **options):
@@ -149,6 +149,7 @@ def test_a_damaged_tile_is_an_error_for_those_who_need_it_and_can_be_replaced(fi
     assert "damaged" in field.start().refusal("bake a --dry-run")
     assert "damaged" in field.refusal("paint a/g --channel density --value 0 --radius 2 5,5")
     assert "damaged" in field.run("watch", "a").stderr
+    field.sward("paint a/g --channel wind --value 0 --radius 2 5,5")
     field.sward("map remove a/g")
     assert field.blades() == 64 * 64 * 16
 
@@ -170,3 +171,38 @@ def test_an_importer_that_dies_or_hangs_is_one_error_and_the_daemon_serves_on(fi
     assert len(errors) == 1 and "hills.png" in errors[0] and complaint in errors[0]
     assert field.sward("level show a")["sequence"] == 3
     eventually(lambda: not list((field.data / "spool").iterdir()))
+
+
+def test_stopping_acknowledges_every_edit_that_it_saved_and_then_serves_nothing(field):
+    client = Client(field)
+    surface = field.surface()["id"]
+    client.send(b"".join(edit(1 + i, texels(surface, 2, i % 128, i // 128, b"\1")) for i in range(900)))
+    client.wait_for(APPLIED)
+    field.process.terminate()
+    answers = []
+    while ERROR not in answers:
+        answers.append(client.receive()[0])
+    with suppress(ConnectionError):
+        assert field.request("POST", "/v1/levels/a/commands/level.create")[0] == 503
+    field.restart()
+    assert field.sward("level show a")["sequence"] == 2 + answers.count(DURABLE)
+
+
+def test_a_stroke_that_a_crash_left_open_is_ended(field):
+    client = Client(field)
+    client.edit(dab(field.surface()["id"], 20, 20, ends=0))
+    client.wait_for(DURABLE)
+    field.end(signal.SIGKILL)
+    assert field.start().sward("level show a")["sequence"] == 4
+    assert field.restart().sward("level show a")["sequence"] == 4
+
+
+def test_a_damaged_level_is_reported_and_the_others_are_served(field):
+    field.sward("level copy a b")
+    field.end(signal.SIGKILL)
+    change_database(field, "UPDATE journal SET edit = x'ff' WHERE level = 1 AND sequence = 2")
+    assert field.start().blades("b") == 64 * 64 * 16
+    assert "cannot be loaded past edit 1" in field.refusal("level show a")
+    assert "cannot be loaded" in field.restart().sward("level list")["levels"][0]["damage"]
+    field.sward("level delete a")
+    field.sward("level copy b a")

@@ -193,3 +193,19 @@ def test_a_level_whose_tiles_did_not_come_with_it_is_refused(field):
     status, reply = field.request("POST", "/v1/levels/b/commands/level.import", arguments)
     assert status == 400 and "not sent with it" in reply["error"]["message"]
     field.sward("level create b")
+
+
+def test_an_edit_that_will_do_nothing_gets_a_warning(dressed):
+    for line, warning in [("volume add a --shape box --at 9,99,9 --size 1,1,1 --height 2", "reaches no terrain"),
+                          ("volume add a --shape box --at 9,4,9 --size 9,9,9 --dryness 1", "--mode add"),
+                          ("set a/g default-preset=lawn", "preset map"), ("set a/g map-size=9,9", "map resize")]:
+        assert warning in dressed.sward(line)["warnings"][0]
+    listed = dressed.sward("volume list a")
+    assert dressed.sward("volume import a", dressed.file("v.json", json.dumps(listed)))["added"] == 0
+
+
+def test_another_level_s_folder_is_not_overwritten_unasked(field):
+    field.sward("level export a out")
+    field.sward("level create b")
+    assert "--replace" in field.refusal("level export b out")
+    assert field.sward("level export b out --replace")["removed"] == 1

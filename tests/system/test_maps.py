@@ -167,3 +167,28 @@ def test_real_heightmaps_and_maps_grow_grass(field):
         field.sward("map import a/g --channel density --from r", path)
         with Image.open(path) as picture:
             assert_array_equal(field.exported_map()[..., 0], np.array(picture.convert("RGBA"))[..., 0])
+
+
+def test_new_heights_keep_the_range_and_holes_that_were_given(field):
+    field.file("unit.tif", tiff(hills(9, 9, 0, 1, "f4")))
+    field.sward("terrain heights a/g unit.tif --height-range 0,40")
+    assert field.sward("terrain heights a/g unit.tif")["max"] == 40
+    field.file("holed.png", png(hills(9, 9, 0, 255, "u1")))
+    field.sward("terrain heights a/g holed.png --nodata 0")
+    assert field.sward("terrain heights a/g holed.png")["nodata"] == 0
+
+
+def test_an_import_that_would_lose_painting_says_so(field):
+    field.sward("paint a/g --channel dryness --value 1 --radius 5 16,16")
+    assert "--channel density" in field.refusal("map import a/g", field.file("mask.png", png(noise(9, 9))))
+    ground = "map import a/g --layer ground --living r --dead g " + field.file("splat.png", png(noise(9, 9, 3)))
+    assert "has been replaced" in field.sward(ground)["warnings"][-2]
+    dryness = field.exported_map()
+    assert "not the file" in field.sward(ground, "--flip-rows")["warnings"][-1]
+    assert_array_equal(field.exported_map(), dryness)
+
+
+def test_a_large_brush_through_many_points_is_painted_whole(field):
+    field.sward("terrain add a/h --flat --size 256,256 --map-size 2048,2048")
+    field.sward("paint a/h --channel wind --value 0 --radius 80", *(f"{110 + i},128" for i in range(36)))
+    assert not field.exported_map(target="a/h")[1024, 600:1450, 3].any()

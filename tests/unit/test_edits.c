@@ -256,6 +256,41 @@ TEST(a_stroke_lists_the_tiles_that_it_covered_even_where_no_texel_changed)
     scene_end(&scene);
 }
 
+TEST(a_preset_that_an_open_stroke_may_yet_show_cannot_be_removed)
+{
+    scene scene;
+    scene_start(&scene, 32, 32);
+    sward_brush eraser = brush_for(SWARD_CHANNEL_PRESETS, 0, 2);
+    sward_brush filler = brush_for(SWARD_CHANNEL_PRESETS, PRESET_LAWN, 2);
+    eraser.tool = SWARD_TOOL_RESTORE;
+    filler.tool = SWARD_TOOL_EMPTY_ONLY;
+    buffer edit = {0};
+    put_stroke(&edit, GROUND, 1, eraser, (const double[]){4, 4}, 1, false);
+    put_stroke(&edit, GROUND, 2, filler, (const double[]){20, 20}, 1, true);
+    scene_apply(&scene, &edit);
+    edit_put_remove(&edit, ENTITY_PRESET, PRESET_LAWN);
+    assert_int_equal(refusal_of(&scene, &edit, EDIT_FROM_DAEMON).status, SWARD_CONFLICT);
+
+    edit_put_end_all_strokes(&edit, scene.level);
+    edit_put_remove(&edit, ENTITY_PRESET, PRESET_LAWN);
+    scene_apply(&scene, &edit);
+    assert_null(scene_ground(&scene)->washes[SWARD_CHANNEL_PRESETS]);
+    scene_end(&scene);
+}
+
+TEST(an_upload_may_only_describe_and_a_map_holds_only_bytes)
+{
+    scene scene;
+    scene_start(&scene, 32, 32);
+    buffer edit = {0};
+    put_stroke(&edit, GROUND, 1, brush_for(SWARD_CHANNEL_DENSITY, 0, 2), (const double[]){4, 4}, 1, true);
+    assert_int_equal(refusal_of(&scene, &edit, EDIT_FROM_UPLOAD).status, SWARD_FORBIDDEN);
+    edit_put_layer(&edit, GROUND, SWARD_CHANNEL_DENSITY, (layer_shape){64, 64, SAMPLE_F32, 255});
+    put_stroke(&edit, GROUND, 1, brush_for(SWARD_CHANNEL_DENSITY, 0, 2), (const double[]){4, 4}, 1, true);
+    assert_int_equal(refusal_of(&scene, &edit, EDIT_FROM_DAEMON).status, SWARD_INVALID);
+    scene_end(&scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -266,6 +301,8 @@ int main(void)
         cmocka_unit_test(an_artist_may_only_paint_within_limits_and_not_a_linked_map),
         cmocka_unit_test(a_seventeenth_species_is_refused_until_another_is_erased),
         cmocka_unit_test(a_stroke_lists_the_tiles_that_it_covered_even_where_no_texel_changed),
+        cmocka_unit_test(a_preset_that_an_open_stroke_may_yet_show_cannot_be_removed),
+        cmocka_unit_test(an_upload_may_only_describe_and_a_map_holds_only_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

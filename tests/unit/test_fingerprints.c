@@ -197,6 +197,22 @@ TEST(ground_heights_and_the_algorithm_count_and_far_volumes_do_not)
     scene_end(&scene);
 }
 
+/* Stored levels leave out a setting that has its default. A new one goes at the end of its table, past these.
+ */
+TEST(defaults_never_change)
+{
+    static const size_t pinned[ENTITY_KIND_COUNT] = {
+        [ENTITY_WORLD] = 7, [ENTITY_SPECIES] = 12, [ENTITY_SURFACE] = 26, [ENTITY_VOLUME] = 15};
+    buffer defaults = {0};
+    for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
+        for (const field *field = entity_classes[kind]->fields;
+             field < entity_classes[kind]->fields + pinned[kind]; field++)
+            put_assignment(&defaults, field, field->initial);
+    assert_string_equal(hash_to_text(hash_bytes(defaults.data, defaults.size)).digits,
+                        "f3094a7ef40220ffb56f085304f79a04");
+    buffer_free(&defaults);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +220,7 @@ int main(void)
         cmocka_unit_test(those_cases_cover_every_setting),
         cmocka_unit_test(each_channel_moves_its_own_fingerprint_and_painting_it_back_returns_it),
         cmocka_unit_test(ground_heights_and_the_algorithm_count_and_far_volumes_do_not),
+        cmocka_unit_test(defaults_never_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -316,6 +316,30 @@ TEST(a_survey_is_of_one_moment_whatever_the_number_of_workers)
     }
 }
 
+TEST(a_burst_of_edits_waits_for_the_disk_and_a_stroke_ends_when_its_artist_leaves)
+{
+    studio studio;
+    studio_start(&studio, 1, 0);
+    client *client = &studio.clients[0];
+    catch_up(&studio, client);
+    const sward_brush brush = brush_for(SWARD_CHANNEL_WIND, 0, 1);
+    must(sward_replica_begin_stroke(client->replica, GROUND, &brush, NULL), NULL);
+    for (int i = 0; i < 3000; i++)
+        must(sward_replica_add_points(client->replica, &(sward_point){.x = i % 50, .z = 9}, 1, NULL), NULL);
+    const live_level *live = studio.room->live;
+    exchange(client, 1000);
+    assert_true(peer_is_congested(client->peer));
+    assert_between(live->sequence, 2, 1 + 1024);
+    catch_up(&studio, client);
+    assert_int_equal(live->sequence, 1 + 3000);
+
+    assert_non_null(level_surface(live->current, GROUND)->washes[SWARD_CHANNEL_WIND]);
+    peer_free(client->peer);
+    client->peer = NULL;
+    assert_null(level_surface(live->current, GROUND)->washes[SWARD_CHANNEL_WIND]);
+    studio_end(&studio);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -325,6 +349,7 @@ int main(void)
         cmocka_unit_test(a_stalled_client_is_owed_no_more_after_many_edits_than_after_few),
         cmocka_unit_test(a_client_holds_only_what_is_in_view_and_gets_a_wrong_chunk_again_whole),
         cmocka_unit_test(a_survey_is_of_one_moment_whatever_the_number_of_workers),
+        cmocka_unit_test(a_burst_of_edits_waits_for_the_disk_and_a_stroke_ends_when_its_artist_leaves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,12 +13,14 @@
 
 static const flag create_flags[] = {{"left-handed", NULL, "for Unity: keep its numbers, and view the level mirrored", 0}, {0}};
 static const flag replace_flags[] = {{"replace", NULL, "replace the level if it exists", 0}, {0}};
+static const flag overwrite_flags[] = {{"replace", NULL, "even if the folder seems to hold another level", 0}, {0}};
 static const flag heights_flags[] = {HEIGHTS_FLAGS, {0}};
 static const flag terrain_flags[] = {
     {"heights", "FILE", "PNG, TIFF, OpenEXR, TGA, RAW, HGT or ASCII grid", 0},
     {"flat", NULL, "no heights", 0},
     {"size", "X,Z", "metres", 0},
     {"origin", "X,Y,Z", "where its corner is in the world", 0},
+    {"rotate", "X,Y,Z", "refused, with the reason: a terrain lies along the world's axes", 0},
     {"map-size", "W,H", "texels of the map that the first stroke makes", 0},
     HEIGHTS_FLAGS,
     {0},
@@ -35,7 +37,11 @@ static const flag map_import_flags[] = {
     {0},
 };
 static const flag map_export_flags[] = {LAYER_FLAG, {"flip-rows", NULL, "write z = 0 as the last row", 0}, {0}};
-static const flag map_resize_flags[] = {LAYER_FLAG, {"size", "W,H", "the same as giving W,H alone", 0}, {0}};
+static const flag map_resize_flags[] = {
+    {"layer", "LAYER", "control (the default) or presets", 0},
+    {"size", "W,H", "the same as giving W,H alone", 0},
+    {0},
+};
 static const flag layer_flags[] = {LAYER_FLAG, {0}};
 static const flag paint_flags[] = {
     {"channel", "CHANNEL", "density, height, dryness or wind", 0},
@@ -97,7 +103,7 @@ const command commands[] = {
     {"level delete", "L", "Delete a level and its history, for good.", "level delete valley",
      TARGET_LEVEL, 0, 0, NULL, request_send, print_done, "level.delete", 0},
     {"level export", "L DIR", "Write a level as a folder of JSON and tiles, fit for git.", "level export valley levels/valley",
-     TARGET_LEVEL, 1, 1, NULL, run_level_export, print_files, NULL, 0},
+     TARGET_LEVEL, 1, 1, overwrite_flags, run_level_export, print_files, NULL, 0},
     {"level import", "L DIR", "Make a level from an exported folder.", "level import valley levels/valley --replace",
      TARGET_LEVEL, 1, 1, replace_flags, run_level_import, print_done, "level.import", 0},
     {"level copy", "L NEW", "Make a new level that is the same as another is now.", "level copy valley valley-winter",

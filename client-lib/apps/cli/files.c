@@ -33,7 +33,7 @@ sward_status file_read(const char *path, size_t limit, buffer *bytes, sward_erro
     return SWARD_OK;
 }
 
-static bool holds(const char *path, span bytes)
+bool file_holds(const char *path, span bytes)
 {
     buffer there = {0};
     const bool same = file_read(path, bytes.size, &there, NULL) == SWARD_OK && there.size == bytes.size &&
@@ -58,8 +58,7 @@ sward_status file_write(const char *path, span bytes, sward_error *error)
     const bool special = stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
     char draft[PATH_MAX + 32];
     snprintf(draft, sizeof draft, "%s.%ld.part", path, (long)getpid());
-    if (special ? write_whole(path, bytes)
-                : holds(path, bytes) || (write_whole(draft, bytes) && rename(draft, path) == 0))
+    if (special ? write_whole(path, bytes) : write_whole(draft, bytes) && rename(draft, path) == 0)
         return SWARD_OK;
     const int fault = errno;
     unlink(draft);

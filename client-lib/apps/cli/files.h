@@ -8,7 +8,9 @@
 /* Replaces what `bytes` holds, and leaves a zero byte after the end. "-" is standard input. */
 sward_status file_read(const char *path, size_t limit, buffer *bytes, sward_error *error);
 
-/* Replaces a file in one step, unless it has these bytes already. */
+bool file_holds(const char *path, span bytes);
+
+/* Replaces a file in one step. */
 sward_status file_write(const char *path, span bytes, sward_error *error);
 
 /* Makes the folders that `path` lies in. */

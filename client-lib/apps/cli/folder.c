@@ -18,8 +18,8 @@ static const char attributes[] = "*.tile binary\n*.mesh binary\n*.texture binary
 
 typedef struct folder {
     const char *path;
-    json_t *written; /* a set of names */
-    size_t removed;
+    json_t *names; /* the set of those in this export */
+    size_t written, removed;
 } folder;
 
 typedef struct file_path {
@@ -35,11 +35,14 @@ static file_path path_in(const char *folder, const char *name)
 
 static sward_status write_blob(void *context, const char *name, span bytes, sward_error *error)
 {
-    const folder *folder = context;
+    folder *folder = context;
     const file_path path = path_in(folder->path, name);
-    TRY(folders_make(path.text, error));
-    TRY(file_write(path.text, bytes, error));
-    return json_object_set_new(folder->written, name, json_true()) == 0 ? SWARD_OK : out_of_memory(error);
+    if (!file_holds(path.text, bytes)) {
+        TRY(folders_make(path.text, error));
+        TRY(file_write(path.text, bytes, error));
+        folder->written++;
+    }
+    return json_object_set_new(folder->names, name, json_true()) == 0 ? SWARD_OK : out_of_memory(error);
 }
 
 static sward_status read_blob(void *context, const char *name, buffer *bytes, sward_error *error)
@@ -65,7 +68,7 @@ static void remove_stale(folder *folder, const char *subfolder)
         return;
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
         const file_path name = path_in(subfolder, entry->d_name);
-        if (entry->d_name[0] == '.' || json_object_get(folder->written, name.text))
+        if (entry->d_name[0] == '.' || json_object_get(folder->names, name.text))
             continue;
         if (is_blob_name(entry->d_name))
             folder->removed += unlinkat(dirfd(listing), entry->d_name, 0) == 0;
@@ -98,11 +101,32 @@ static sward_status check_destination(const char *path, sward_error *error)
     return status;
 }
 
-sward_status level_to_folder(const level *level, const char *path, folder_changes *changes,
+/* A folder has no name of a level in it, so that a copy exports alike. But one whose surfaces are all strange
+ * to this level is surely another's. */
+static sward_status check_same_level(const level *level, const char *path, sward_error *error)
+{
+    json_t *index = json_load_file(path_in(path, DOCUMENT_INDEX).text, 0, NULL);
+    const json_t *surfaces = json_object_get(index, "surfaces");
+    bool familiar = json_array_size(surfaces) == 0;
+    for (size_t i = 0; i < json_array_size(surfaces); i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(surfaces, i), "name"));
+        familiar |= name && catalog_find_name(level->catalogs[ENTITY_SURFACE], name);
+    }
+    json_decref(index);
+    return familiar ? SWARD_OK
+                    : failure(error, SWARD_CONFLICT,
+                              "%s seems to hold another level, as it has none of this one's surfaces; pass "
+                              "--replace to overwrite it",
+                              path);
+}
+
+sward_status level_to_folder(const level *level, const char *path, bool replace, folder_changes *changes,
                              sward_error *error)
 {
     TRY(check_destination(path, error));
-    folder folder = {path, json_object(), 0};
+    if (!replace)
+        TRY(check_same_level(level, path, error));
+    folder folder = {.path = path, .names = json_object()};
     sward_status status = level_to_document(level, write_blob, &folder, error);
     if (status == SWARD_OK && access(path_in(path, ".gitattributes").text, F_OK) != 0)
         status = file_write(path_in(path, ".gitattributes").text,
@@ -111,8 +135,8 @@ sward_status level_to_folder(const level *level, const char *path, folder_change
         remove_stale(&folder, "surfaces");
         remove_stale(&folder, "species");
     }
-    *changes = (folder_changes){json_object_size(folder.written), folder.removed};
-    json_decref(folder.written);
+    *changes = (folder_changes){json_object_size(folder.names), folder.written, folder.removed};
+    json_decref(folder.names);
     return status;
 }
 

@@ -72,9 +72,11 @@ static sward_status export_level(invocation *call, live *live, void *user, sward
     (void)user;
     folder_changes changes;
     TRY(receive_all(live, error));
-    TRY(level_to_folder(live->scene->level, call->arguments.words[0], &changes, error));
-    call->reply = json_pack("{so sI sI}", "folder", json_from_word(call->arguments.words[0]), "files",
-                            (json_int_t)changes.files, "removed", (json_int_t)changes.removed);
+    TRY(level_to_folder(live->scene->level, call->arguments.words[0], flag_value(call, "replace") != NULL,
+                        &changes, error));
+    call->reply = json_pack("{so sI sI sI}", "folder", json_from_word(call->arguments.words[0]), "files",
+                            (json_int_t)changes.files, "written", (json_int_t)changes.written, "removed",
+                            (json_int_t)changes.removed);
     return SWARD_OK;
 }
 

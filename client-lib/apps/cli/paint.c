@@ -18,11 +18,11 @@ typedef struct stroke {
     uint64_t sequence;
 } stroke;
 
-static sward_status add_point(stroke *stroke, const char *text, sward_error *error)
+/* `count` is 2 for X,Z and 3 for X,Y,Z. */
+static sward_status add_point(stroke *stroke, const char *text, size_t count, sward_error *error)
 {
     double numbers[3];
-    const size_t count = numbers_count(text) == 3 ? 3 : 2;
-    TRY(numbers_parse(text, "a point", count, numbers, error));
+    TRY(numbers_parse(text, count == 3 ? "a point X,Y,Z" : "a point X,Z", count, numbers, error));
     const sward_point point = {numbers[0], count == 3 ? numbers[1] : 0, numbers[count - 1], 1};
     stroke_point unused;
     TRY(stroke_point_from_public(point, &unused, error));
@@ -30,10 +30,11 @@ static sward_status add_point(stroke *stroke, const char *text, sward_error *err
     return stroke->points.failed ? out_of_memory(error) : SWARD_OK;
 }
 
-/* One X,Z to a line. Blank lines, # comments and a header of x,z are passed over. */
+/* One X,Z to a line, or X,Y,Z under a header that says so. Blank lines and # comments are passed over. */
 static sward_status add_lines(stroke *stroke, const char *path, char *text, sward_error *error)
 {
     text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t columns = 2;
     for (size_t number = 1; *text; number++) {
         char *line = text + strspn(text, " \t");
         char *end = line + strcspn(line, "\r\n");
@@ -48,9 +49,10 @@ static sward_status add_lines(stroke *stroke, const char *path, char *text, swar
                 bare[to++] = line[from];
         const bool header = stroke->points.size == 0 &&
                             (text_equal_any_case(bare, "x,z") || text_equal_any_case(bare, "x,y,z"));
+        columns = header ? numbers_count(bare) : columns;
         sward_error cause;
         if (line[strspn(line, ", \t")] && *line != '#' && !header &&
-            add_point(stroke, line, &cause) != SWARD_OK)
+            add_point(stroke, line, columns, &cause) != SWARD_OK)
             return failure(error, cause.status, "%s, line %zu: %s", path, number, cause.message);
     }
     return SWARD_OK;
@@ -62,7 +64,8 @@ static sward_status read_points(invocation *call, stroke *stroke, sward_error *e
     if ((path != NULL) == (call->arguments.word_count > 0))
         return misuse(call, error, "give the stroke's points either as X,Z X,Z ... or in --points FILE");
     for (size_t i = 0; i < call->arguments.word_count; i++)
-        TRY(as_misuse(call, add_point(stroke, call->arguments.words[i], error)));
+        TRY(as_misuse(call, add_point(stroke, call->arguments.words[i],
+                                      numbers_count(call->arguments.words[i]) == 3 ? 3 : 2, error)));
     if (!path)
         return SWARD_OK;
 

@@ -77,6 +77,18 @@ static void print_target(const invocation *call)
     printf("%s%s%s:", call->level, *call->surface ? "/" : "", call->surface);
 }
 
+static const char *outcome_of(const command *command)
+{
+    static const char *const outcomes[][2] = {{"create", " created"},          {"delete", " deleted"},
+                                              {"import", " imported"},         {"copy", " made as a copy"},
+                                              {"species", " species removed"}, {"preset", " preset removed"},
+                                              {"volume", " volume removed"},   {"map", " map removed"}};
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++)
+        if (strstr(command->name, outcomes[i][0]))
+            return outcomes[i][1];
+    return " removed";
+}
+
 void print_done(const invocation *call)
 {
     const char *key;
@@ -85,7 +97,7 @@ void print_done(const invocation *call)
     json_object_foreach (json_object_get(call->request, "settings"), key, given)
         if (json_object_get(call->reply, key))
             print_setting(call->reply, key);
-    puts(json_object_get(call->request, "settings") ? "" : " done");
+    printf("%s\n", json_object_get(call->request, "settings") ? "" : outcome_of(call->command));
 }
 
 void print_levels(const invocation *call)
@@ -176,7 +188,7 @@ static entity_kind kind_of(const invocation *call)
 
 static void print_one(const json_t *entity, entity_kind kind)
 {
-    printf("%4.0f  %-16s", number_at(entity, "id"), text_at(entity, "name"));
+    printf("%s %-4.0f %-16s", entity_classes[kind]->noun, number_at(entity, "id"), text_at(entity, "name"));
     print_settings(entity, kind, kind == ENTITY_VOLUME ? "shape" : "form");
     const char *species;
     json_t *weight;
@@ -235,7 +247,9 @@ void print_files(const invocation *call)
     const json_t *reply = call->reply;
     print_target(call);
     if (json_object_get(reply, "folder")) {
-        printf(" exported to %s, in %.0f files\n", text_at(reply, "folder"), number_at(reply, "files"));
+        printf(" exported to %s: %.0f files, of which %.0f were written; %.0f removed\n",
+               text_at(reply, "folder"), number_at(reply, "files"), number_at(reply, "written"),
+               number_at(reply, "removed"));
         return;
     }
     printf(" exported %.0f x %.0f texels to ", number_at(reply, "width"), number_at(reply, "height"));

@@ -28,7 +28,9 @@ static sward_status take_name(const char *text, size_t length, const char *noun,
 sward_status target_parse(const char *word, target target, char level[NAME_SIZE], char surface[NAME_SIZE],
                           sward_error *error)
 {
-    const char *slash = target == TARGET_LEVEL ? NULL : strchr(word, '/');
+    const char *slash = strchr(word, '/');
+    if (slash && target == TARGET_LEVEL)
+        return failure(error, SWARD_INVALID, "\"%.100s\" must name a level alone, with no slash", word);
     if (!slash && target == TARGET_SURFACE)
         return failure(error, SWARD_INVALID,
                        "\"%.100s\" must name a level and a surface in it, as in demo/hills", word);

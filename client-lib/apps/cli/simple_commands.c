@@ -43,6 +43,8 @@ sward_status run_terrain_add(invocation *call, sward_error *error)
     if (!json_object_get(request_settings(call), "size"))
         return misuse(call, error, "a terrain needs its size in metres: pass --size X,Z");
     json_object_del(call->request, "flat");
+    if (json_object_del(call->request, "rotate") == 0)
+        TRY(request_setting(call, "rotate", json_null(), error));
     if (heights)
         TRY(request_file(call, "files", heights, error));
     return request_send(call, error);
@@ -84,6 +86,9 @@ sward_status run_map_copy(invocation *call, sward_error *error)
             return misuse(call, error,
                           "a map is copied within one level; between levels, export it and import it");
         TRY(request_argument(call, "to", json_string(surface), error));
+        TRY(request_send(call, error));
+        memcpy(call->surface, surface, NAME_SIZE);
+        return SWARD_OK;
     }
     return request_send(call, error);
 }

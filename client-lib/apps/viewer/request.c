@@ -96,7 +96,7 @@ sward_status request_parse(int count, char **values, request *request, sward_err
                                 .artist = arguments_artist(&arguments),
                                 .frame = sward_frame_defaults()};
     TRY(status);
-    if (arguments.word_count != 1)
+    if (arguments.word_count != 1 || strchr(arguments.words[0], '/'))
         return failure(error, SWARD_INVALID,
                        "sward render takes one level, as in: sward render demo -o demo.png");
     request->level = arguments.words[0];

@@ -18,7 +18,7 @@ typedef struct sward_link sward_link;
 /* The strings are copied. */
 typedef struct sward_link_options {
     uint32_t size;      /* of this struct */
-    const char *server; /* http://HOST:PORT */
+    const char *server; /* http://HOST:PORT; the library reads no environment variable */
     const char *level;
     const char *token; /* may be NULL */
 } sward_link_options;

@@ -37,6 +37,10 @@
  *     sward_link_close(link);
  *     sward_replica_destroy(replica);
  *
+ * From the top of a checkout that has been built:
+ *
+ *     cc mine.c -Iclient-lib/include -Iprotocol/include -Lbuild/lib -Wl,-rpath,"$PWD/build/lib" -lsward
+ *
  * A replica, its scene and its link belong to one thread at a time. Separate replicas share nothing.
  *
  * Structs that begin with `size` may gain members at their end. Start each from its defaults function. */

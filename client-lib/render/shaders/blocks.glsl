@@ -33,6 +33,8 @@ layout(std140) uniform Land {
     vec2 wind_direction;
     vec2 gust_drift;
     vec2 last_sample;
+    vec2 altitudes_m;   // between which grass grows
+    float least_upward; // the least Y of a normal that it grows on
 } land;
 
 layout(std140) uniform Plant {

@@ -27,8 +27,16 @@ vec3 turf_colour(vec4 broad, vec4 fine, float stalks, vec3 tint, float dryness)
     return mix(living, thatch, dryness);
 }
 
+// 1 within the limits of slope and altitude, and falling to 0 just outside them.
+float within_limits(vec3 n)
+{
+    float inside_m = min(local.y - land.altitudes_m.x, land.altitudes_m.y - local.y);
+    return smoothstep(-0.03, 0.0, n.y - land.least_upward) * smoothstep(-0.15, 0.0, inside_m);
+}
+
 vec3 lit()
 {
+    vec3 n = normalize(normal), to_eye = normalize(-position);
     vec2 world = frame.eye.xz + (local.xz + land.offset.xz);
     vec4 broad = texture(noise, mat2(0.6, 0.8, -0.8, 0.6) * world / 13.0, SHARPER);
     vec4 fine = texture(noise, world / FINE_M, SHARPER);
@@ -37,6 +45,7 @@ vec3 lit()
     vec2 frayed = uv + (vec2(fine.g, fine.r) - 0.5) / vec2(textureSize(preset_map, 0));
     vec4 preset = texelFetch(palette, ivec2(255.0 * textureLod(preset_map, frayed, 0.0).r + 0.5, 0), 0);
     float growth = textureLod(density_map, uv, 0.0).r * textureLod(cover_map, uv, 0.0).r * preset.a;
+    growth *= within_limits(n);
     float ragged = 0.7 * min(4.0 * growth, 1.0) * (fine.b + broad.g + fine.g - 1.5);
     float turf = smoothstep(0.25, 0.6, growth + ragged);
 
@@ -51,7 +60,6 @@ vec3 lit()
     vec3 albedo = mix(earth_colour(broad, fine, min(5.0 * growth, 1.0)),
                       turf_colour(broad, fine, stalks, tint, smoothstep(0.05, 0.9, dead)), turf);
 
-    vec3 n = normalize(normal), to_eye = normalize(-position);
     float sun = sun_past_hills(position, n);
     float shelter = growth * (1.0 - 0.65 * here.dryness);
     float direct = max(dot(n, frame.sun_direction), 0.0) * sun;
