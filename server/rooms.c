@@ -39,6 +39,41 @@ static void close_room(room *room, const sward_error *reason, bool keep)
     free(room);
 }
 
+typedef struct deletion {
+    store_task task;
+    int64_t id;
+    room_deleted *deleted;
+    void *context;
+} deletion;
+
+static sward_status run_deletion(store_task *task, database *database, sward_error *error)
+{
+    return database_delete_level(database, CONTAINER_OF(task, deletion, task)->id, error);
+}
+
+static void on_deleted(store_task *task, const sward_error *error)
+{
+    deletion *done = CONTAINER_OF(task, deletion, task);
+    if (done->deleted)
+        done->deleted(done->context, error);
+    free(done);
+}
+
+static sward_status delete_room(rooms *rooms, room *room, room_deleted *deleted, void *context,
+                                sward_error *error)
+{
+    deletion *write = malloc(sizeof *write);
+    if (!write)
+        return out_of_memory(error);
+    *write = (deletion){{.run = run_deletion, .done = on_deleted}, room->live->id, deleted, context};
+
+    sward_error reason;
+    error_set(&reason, SWARD_NOT_FOUND, "level \"%s\" was deleted", room->live->name);
+    close_room(room, &reason, false);
+    store_write(rooms->services.store, &write->task);
+    return SWARD_OK;
+}
+
 static sward_status load_level(void *context, int64_t id, const char *name, sward_error *error)
 {
     rooms *rooms = context;
@@ -58,7 +93,7 @@ sward_status rooms_load(rooms *rooms, level_services services, bakery *bakery, s
     TRY(database_list_levels(store_startup_database(services.store), load_level, rooms, error));
     list_for_each (link, &rooms->all)
         if (!room_exists(room_at(link)))
-            TRY(rooms_delete(rooms, room_at(link)->live, NULL, NULL, error));
+            TRY(delete_room(rooms, room_at(link), NULL, NULL, error));
     return SWARD_OK;
 }
 
@@ -120,43 +155,11 @@ sward_status rooms_add(rooms *rooms, const char *name, room **added, sward_error
     return add_room(rooms, live_level_create(&rooms->services, ++rooms->last_id, name), added, error);
 }
 
-typedef struct deletion {
-    store_task task;
-    int64_t id;
-    void (*deleted)(void *context, const sward_error *error);
-    void *context;
-} deletion;
-
-static sward_status run_deletion(store_task *task, database *database, sward_error *error)
-{
-    return database_delete_level(database, CONTAINER_OF(task, deletion, task)->id, error);
-}
-
-static void on_deleted(store_task *task, const sward_error *error)
-{
-    deletion *done = CONTAINER_OF(task, deletion, task);
-    if (done->deleted)
-        done->deleted(done->context, error);
-    free(done);
-}
-
-sward_status rooms_delete(rooms *rooms, live_level *live,
-                          void (*deleted)(void *context, const sward_error *error), void *context,
+sward_status rooms_delete(rooms *rooms, live_level *live, room_deleted *deleted, void *context,
                           sward_error *error)
 {
-    list *link = rooms->all.next;
-    while (link != &rooms->all && room_at(link)->live != live)
-        link = link->next;
-    if (link == &rooms->all)
-        return error_pass_on(&live->ending, error);
-    deletion *write = malloc(sizeof *write);
-    if (!write)
-        return out_of_memory(error);
-    *write = (deletion){{.run = run_deletion, .done = on_deleted}, live->id, deleted, context};
-
-    sward_error reason;
-    error_set(&reason, SWARD_NOT_FOUND, "level \"%s\" was deleted", live->name);
-    close_room(room_at(link), &reason, false);
-    store_write(rooms->services.store, &write->task);
-    return SWARD_OK;
+    list_for_each (link, &rooms->all)
+        if (room_at(link)->live == live)
+            return delete_room(rooms, room_at(link), deleted, context, error);
+    return error_pass_on(&live->ending, error);
 }

@@ -39,9 +39,10 @@ void rooms_end_strokes(rooms *rooms);
 
 sward_status rooms_add(rooms *rooms, const char *name, room **added, sward_error *error);
 
+typedef void room_deleted(void *context, const sward_error *error);
+
 /* `deleted`, which may be NULL, is called on the loop once that is durable. */
-sward_status rooms_delete(rooms *rooms, live_level *live,
-                          void (*deleted)(void *context, const sward_error *error), void *context,
+sward_status rooms_delete(rooms *rooms, live_level *live, room_deleted *deleted, void *context,
                           sward_error *error);
 
 #endif

@@ -199,7 +199,7 @@ uint16_t sweep_coverage(const sweep *sweep, int64_t x, int64_t z)
         core = radius = sweep->least_radius;
     if (squared <= core * core)
         return (uint16_t)strength;
-    if (squared >= radius * radius)
+    if (squared >= radius * radius || radius == core)
         return 0;
 
     /* Smoothstep from the rim to the core. The distance has 8 bits of fraction, and t has 15. */

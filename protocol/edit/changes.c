@@ -92,7 +92,7 @@ static bool moved(const surface *was, const surface *is)
 
 static bool sown_afresh(const surface *was, const surface *is)
 {
-    if (!was || fields_differ(surface_class.fields, FIELD_SHAPES_TERRAIN | FIELD_PLACES, was, is))
+    if (fields_differ(surface_class.fields, FIELD_SHAPES_TERRAIN | FIELD_PLACES, was, is))
         return true;
     for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++)
         if (channel_places(channel) && layer_exists(&was->channels[channel]) &&
@@ -109,7 +109,7 @@ void changed_chunks(const level *before, const level *after, chunks_visitor *vis
          catalog_walk_next(&walk);) {
         const surface *is = (const surface *)walk.is;
         const surface *was = is && !everything ? surface_predecessor(before, is) : NULL;
-        if (is && (sown_afresh(was, is) || (has_volumes && moved(was, is))))
+        if (is && (!was || sown_afresh(was, is) || (has_volumes && moved(was, is))))
             visit(context, is, terrain_chunks(is));
     }
 

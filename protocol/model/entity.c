@@ -183,7 +183,10 @@ entity *catalog_own(catalog **slot, uint32_t id)
     catalog *own = unshare(slot, 0);
     if (!own)
         return NULL;
-    entity **found = &own->entities[place_of(own, id)];
+    const size_t at = place_of(own, id);
+    if (at == own->count)
+        return NULL;
+    entity **found = &own->entities[at];
     if ((*found)->references > 1) {
         entity *copy = entity_copy(*found);
         if (!copy)

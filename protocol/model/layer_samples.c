@@ -70,6 +70,7 @@ sward_status layer_write(layer *layer, tile_pool *pool, texel_rect texels, const
     for (int32_t z = tiles.z0; z < tiles.z1; z++) {
         for (int32_t x = tiles.x0; x < tiles.x1; x++) {
             uint8_t bytes[TILE_MAX_BYTES];
+            bytes[0] = 0; /* for the analyser, which takes a tile's size to be possibly 0 */
             const texel_rect covered = tile_texels(x, z);
             if (!layer_get_samples(layer, x, z, bytes)) {
                 whole = false;

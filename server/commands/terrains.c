@@ -30,13 +30,13 @@ static sward_status put_flat_terrain(call *call, const level *level, buffer *edi
 
 static bool has_range(const surface *terrain)
 {
-    return terrain && !is_none(terrain->height_range_m[0]);
+    return !is_none(terrain->height_range_m[0]);
 }
 
 static bool keeps_sample_type(const call *call, const surface *terrain)
 {
-    return terrain && terrain->channels[SWARD_CHANNEL_TERRAIN].shape.type ==
-                          call->layers[SWARD_CHANNEL_TERRAIN].shape.type;
+    return terrain->channels[SWARD_CHANNEL_TERRAIN].shape.type ==
+           call->layers[SWARD_CHANNEL_TERRAIN].shape.type;
 }
 
 /* Whether the file's samples are metres. Floats of 0 to 1 are not, if they replace others that had a range.
@@ -46,7 +46,8 @@ static bool is_in_metres(const call *call, const surface *terrain)
     const bool normalised = call->layers[SWARD_CHANNEL_TERRAIN].shape.type == SAMPLE_F32 &&
                             json_number_value(json_object_get(call->report, "min")) >= 0 &&
                             json_number_value(json_object_get(call->report, "max")) <= 1;
-    return json_is_true(json_object_get(call->report, "elevation")) && !(normalised && has_range(terrain));
+    return json_is_true(json_object_get(call->report, "elevation")) &&
+           !(normalised && terrain && has_range(terrain));
 }
 
 /* Sets height-range if the user did not. `terrain` is NULL if it is new. */
@@ -55,7 +56,7 @@ static sward_status put_range(call *call, const surface *terrain, buffer *edit, 
     if (call_setting(call, "height-range"))
         return SWARD_OK;
     field_value range = {{FIELD_NONE}};
-    if (has_range(terrain)) {
+    if (terrain && has_range(terrain)) {
         const double *old = terrain->height_range_m;
         const bool metres = is_in_metres(call, terrain);
         call_remark(call, "guesses",
@@ -84,7 +85,7 @@ static void put_nodata(call *call, const surface *terrain, buffer *edit)
     const json_t *nodata = json_object_get(call->report, "nodata");
     if (call_setting(call, "nodata"))
         return;
-    if (!json_is_number(nodata) && keeps_sample_type(call, terrain) && !is_none(terrain->nodata))
+    if (!json_is_number(nodata) && terrain && keeps_sample_type(call, terrain) && !is_none(terrain->nodata))
         call_remark(call, "guesses", "samples of %g stay holes; \"sward set\" with nodata=none fills them",
                     terrain->nodata);
     else

@@ -103,7 +103,7 @@ void bench_placement(bench *bench)
     const double copying = memcpy_rate(&records, records.size);
     report_figure("memcpy of those records", copying, "million/s");
     report_figure("memcpy of one chunk's, again and again in cache",
-                  memcpy_rate(&records, records.size / rect_area(terrain_chunks(scene_ground(&scene)))),
+                  memcpy_rate(&records, terrain_candidates(scene_ground(&scene)) * sizeof(blade)),
                   "million/s");
     report_target(bench, "placement against memcpy of those records", fastest / copying, "x", AT_LEAST,
                   0.125);

@@ -60,8 +60,10 @@ class Daemon:
         return [BIN / "sward", *map(str, words), "--server", self.url]
 
     def run(self, *words, **options):
-        return subprocess.run(self.command(*words), capture_output=True, text=True, timeout=PATIENCE,
+        done = subprocess.run(self.command(*words), capture_output=True, text=True, timeout=PATIENCE,
                               cwd=self.folder, **options)
+        assert "Sanitizer" not in done.stderr
+        return done
 
     def sward(self, line, *more):
         """Runs the words of `line` and then `more`, and gives the JSON of the last line printed."""

@@ -336,7 +336,7 @@ TEST(nothing_grows_on_holes_or_past_the_limits_of_slope_and_altitude)
         const meadow grown = ground_meadow(&scene);
         for (int cell = 0; cell < 6; cell++)
             assert_near((double)blades_within(grown, 4 * cell + 0.001, 0, 4 * cell + 3.999, 17) / 4096,
-                        cases[i].share[cell], cases[i].share[cell] ? 0.03 : 0);
+                        cases[i].share[cell], cases[i].share[cell] > 0 ? 0.03 : 0);
         free(grown.blades);
         scene_end(&scene);
     }

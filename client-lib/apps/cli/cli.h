@@ -33,6 +33,8 @@ typedef enum target {
     TARGET_EITHER
 } target;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is the one that reads well in the
+ * table. */
 struct command {
     const char *name; /* one or two words */
     const char *usage, *summary, *example;
