@@ -87,8 +87,10 @@ sward_status json_to_numbers(const json_t *value, const char *what, size_t count
     bool good = json_is_array(value) ? json_array_size(value) == count : count == 1;
     for (size_t i = 0; i < count && good; i++) {
         const json_t *item = json_is_array(value) ? json_array_get(value, i) : value;
-        good = json_is_number(item);
         numbers[i] = json_number_value(item);
+        good = json_is_number(item) ||
+               (json_is_string(item) &&
+                numbers_parse(json_string_value(item), what, 1, &numbers[i], NULL) == SWARD_OK);
     }
     if (good)
         return SWARD_OK;

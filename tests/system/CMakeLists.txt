@@ -1,15 +1,14 @@
 add_executable(crowd crowd.c)
 target_link_libraries(crowd PRIVATE sward m)
 
-# Debian's own Python is the one that has Debian's modules.
-find_program(SYSTEM_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
-find_program(SYSTEM_PYTHON python3 REQUIRED)
+# Debian's own Python is the one that has Debian's modules. Only running the tests needs it.
+set(SWARD_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs the system tests")
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
     get_filename_component(name ${script} NAME_WE)
     string(REPLACE test_ system- name ${name})
-    add_test(NAME ${name} COMMAND ${SYSTEM_PYTHON} -B -m pytest -q -p no:cacheprovider
+    add_test(NAME ${name} COMMAND ${SWARD_PYTHON} -B -m pytest -q -p no:cacheprovider
         --basetemp ${CMAKE_CURRENT_BINARY_DIR}/${name} ${script})
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
         "SWARD_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/render/mesa.supp:print_suppressions=0")

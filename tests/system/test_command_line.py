@@ -122,7 +122,13 @@ def test_points_can_come_from_a_file_as_editors_save_it(field):
     field.sward(paint, "b/g", "--points", field.file("trail.csv", "\ufeffX, Z\r\n\r\n" + "\r\n".join(points)))
     assert field.contents("a") == field.contents("b")
     assert field.exported_map()[..., 2].max() == 128
-    assert "trail.csv, line 2" in field.refusal(paint, "a/g", "--points", field.file("trail.csv", "1,1\n2;2\n"))
+    rows = (f'"a; b";"{point.split(",")[1]}";{point.split(",")[0]};' for point in points)
+    field.sward(paint, "b/g", "--points", field.file("trail.csv", "# by hand\nnote;z;x\n" + "\n".join(rows)))
+    field.sward(paint, "a/g", *points)
+    assert field.contents("a") == field.contents("b")
+    for wrong in "2;2", "2,2,0.5", "#DIV/0!,2", '"1,030",2':
+        field.file("trail.csv", f"1,1\n{wrong}\n")
+        assert "trail.csv, line 2" in field.refusal(paint, "a/g", "--points", "trail.csv")
 
 
 def test_long_work_shows_a_progress_bar_on_a_terminal(field):

@@ -1,14 +1,10 @@
 /* sward paint */
-#include "apps/cli/files.h"
 #include "apps/cli/live.h"
+#include "apps/cli/points_file.h"
 #include "base/exact.h"
 #include "base/number.h"
 #include "edit/brush.h"
 #include "model/terrain.h"
-
-#include <string.h>
-
-#define POINTS_FILE_MAX_BYTES (16 << 20)
 
 typedef struct stroke {
     sward_brush brush;
@@ -18,44 +14,16 @@ typedef struct stroke {
     uint64_t sequence;
 } stroke;
 
-/* `count` is 2 for X,Z and 3 for X,Y,Z. */
-static sward_status add_point(stroke *stroke, const char *text, size_t count, sward_error *error)
+static sward_status add_point(stroke *stroke, const char *text, sward_error *error)
 {
     double numbers[3];
-    TRY(numbers_parse(text, count == 3 ? "a point X,Y,Z" : "a point X,Z", count, numbers, error));
+    const size_t count = numbers_count(text) == 3 ? 3 : 2;
+    TRY(numbers_parse(text, "a point, X,Z or X,Y,Z,", count, numbers, error));
     const sward_point point = {numbers[0], count == 3 ? numbers[1] : 0, numbers[count - 1], 1};
     stroke_point unused;
     TRY(stroke_point_from_public(point, &unused, error));
     put_bytes(&stroke->points, &point, sizeof point);
     return stroke->points.failed ? out_of_memory(error) : SWARD_OK;
-}
-
-/* One X,Z to a line, or X,Y,Z under a header that says so. Blank lines and # comments are passed over. */
-static sward_status add_lines(stroke *stroke, const char *path, char *text, sward_error *error)
-{
-    text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    size_t columns = 2;
-    for (size_t number = 1; *text; number++) {
-        char *line = text + strspn(text, " \t");
-        char *end = line + strcspn(line, "\r\n");
-        text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
-        while (end > line && strchr(" \t", end[-1]))
-            end--;
-        *end = '\0';
-
-        char bare[8] = "";
-        for (size_t from = 0, to = 0; line[from] && to < sizeof bare - 1; from++)
-            if (!strchr(" \t\"", line[from]))
-                bare[to++] = line[from];
-        const bool header = stroke->points.size == 0 &&
-                            (text_equal_any_case(bare, "x,z") || text_equal_any_case(bare, "x,y,z"));
-        columns = header ? numbers_count(bare) : columns;
-        sward_error cause;
-        if (line[strspn(line, ", \t")] && *line != '#' && !header &&
-            add_point(stroke, line, columns, &cause) != SWARD_OK)
-            return failure(error, cause.status, "%s, line %zu: %s", path, number, cause.message);
-    }
-    return SWARD_OK;
 }
 
 static sward_status read_points(invocation *call, stroke *stroke, sward_error *error)
@@ -64,21 +32,8 @@ static sward_status read_points(invocation *call, stroke *stroke, sward_error *e
     if ((path != NULL) == (call->arguments.word_count > 0))
         return misuse(call, error, "give the stroke's points either as X,Z X,Z ... or in --points FILE");
     for (size_t i = 0; i < call->arguments.word_count; i++)
-        TRY(as_misuse(call, add_point(stroke, call->arguments.words[i],
-                                      numbers_count(call->arguments.words[i]) == 3 ? 3 : 2, error)));
-    if (!path)
-        return SWARD_OK;
-
-    buffer text = {0};
-    sward_status status = file_read(path, POINTS_FILE_MAX_BYTES, &text, error);
-    if (status == SWARD_OK && memchr(text.data, 0, text.size))
-        status = failure(error, SWARD_INVALID, "%s is not UTF-8 text; save it as that", path);
-    if (status == SWARD_OK)
-        status = add_lines(stroke, path, (char *)text.data, error);
-    buffer_free(&text);
-    return status == SWARD_OK && stroke->points.size == 0
-               ? failure(error, SWARD_INVALID, "%s has no points", path)
-               : status;
+        TRY(as_misuse(call, add_point(stroke, call->arguments.words[i], error)));
+    return path ? points_file_read(path, &stroke->points, error) : SWARD_OK;
 }
 
 static sward_status read_number(const invocation *call, const char *name, float *value, sward_error *error)
