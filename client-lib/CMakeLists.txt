@@ -4,7 +4,7 @@ set(public_headers ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/pro
 
 # The insides of libsward, for the library itself and for the project's own programs and tests.
 add_library(sward-replica STATIC
-    replica/painting.c replica/receiving.c replica/replica.c replica/scene.c replica/scene_looks.c
+    replica/painting.c replica/receiving.c replica/replica.c replica/requests.c replica/scene.c replica/scene_looks.c
     replica/scene_queries.c)
 target_include_directories(sward-replica PUBLIC . ${public_headers})
 target_link_libraries(sward-replica PUBLIC sward-wire)

@@ -8,7 +8,7 @@ add_library(sward-server STATIC
     store/connection.c store/database.c store/store.c
     level/checkpoint.c level/live_level.c level/paging.c level/submissions.c
     bakery/bakery.c bakery/cache.c bakery/feed.c bakery/survey.c
-    peers/mirror.c peers/peer.c peers/sight.c
+    peers/mirror.c peers/peer.c peers/requests.c peers/sight.c
     imports/child.c imports/spool.c imports/transfer.c imports/upload.c
     commands/advice.c
     commands/bakes.c commands/call_arguments.c commands/call_import.c commands/commands.c commands/entities.c

@@ -121,6 +121,7 @@ static int serve(program *program, const options *options)
     }
     alarm_clock_init(&swardd->clock, &swardd->loop);
     list_init(&swardd->calls);
+    swardd->peers.swardd = swardd;
     catch_signals(program);
 
     sward_error error;

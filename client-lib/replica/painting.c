@@ -11,20 +11,6 @@
 #define TILES_PER_EDIT 512
 #define TEXEL_BYTES_PER_EDIT (1 << 20)
 
-/* Frees `edit`. */
-static sward_status send_edit(sward_replica *replica, buffer *edit, sward_error *error)
-{
-    const message message = {
-        .type = MESSAGE_EDIT, .batch = replica->last_batch + 1, .payload = buffer_span(edit)};
-    const sward_status status = edit->failed ? out_of_memory(error) : replica_send(replica, &message, error);
-    buffer_free(edit);
-    if (status == SWARD_OK) {
-        replica->last_batch++;
-        replica->unsaved_edits++;
-    }
-    return status;
-}
-
 static sward_status check_points(const sward_point *points, size_t count, sward_error *error)
 {
     stroke_point converted;
@@ -48,7 +34,7 @@ static sward_status send_part(sward_replica *replica, const sward_point *points,
 
     buffer edit = {0};
     edit_put_stroke(&edit, &part);
-    TRY(send_edit(replica, &edit, error));
+    TRY(replica_send_batch(replica, MESSAGE_EDIT, &edit, error));
     if (count > 0) {
         stroke->has_points = true;
         stroke->last = joined[part.point_count - 1];
@@ -170,7 +156,7 @@ sward_status sward_replica_write_texels(sward_replica *replica, uint32_t surface
         if (room)
             memcpy(room, (const uint8_t *)samples + (size_t)(band.z0 - all.z0) * row_size,
                    rect_height(band) * row_size);
-        TRY(send_edit(replica, &edit, error));
+        TRY(replica_send_batch(replica, MESSAGE_EDIT, &edit, error));
     }
     return SWARD_OK;
 }

@@ -77,8 +77,8 @@ static sward_status receive_drop(sward_replica *replica, const message *message,
 static sward_status receive_synced(sward_replica *replica, const message *message, sward_error *error)
 {
     (void)error;
-    replica->synced = message->view_number == replica->view_number &&
-                      replica->answered_batch == replica->last_batch && replica->awaited.size == 0;
+    replica->synced = message->view_number == replica->view_number && replica->unanswered == 0 &&
+                      replica->awaited.size == 0;
     if (replica->synced)
         scene_announce(&replica->scene,
                        &(sward_event){.type = SWARD_EVENT_SYNCED, .sequence = message->sequence});
@@ -91,17 +91,24 @@ static sward_status receive_answer(sward_replica *replica, const message *messag
         return failure(error, SWARD_MALFORMED, "the daemon answered an edit that was not sent");
     sward_error reason;
     sward_event event = {.batch = message->batch, .sequence = message->sequence};
-    event.type = message->type == MESSAGE_APPLIED   ? SWARD_EVENT_APPLIED
-                 : message->type == MESSAGE_DURABLE ? SWARD_EVENT_DURABLE
-                                                    : SWARD_EVENT_REFUSED;
-    if (event.type != SWARD_EVENT_DURABLE)
-        replica->answered_batch = message->batch;
-    if (event.type != SWARD_EVENT_APPLIED)
-        replica->unsaved_edits--;
-    if (event.type == SWARD_EVENT_REFUSED) {
+    if (message->type == MESSAGE_REPLY) {
+        buffer_clear(&replica->expanded);
+        put_bytes(&replica->expanded, message->payload.data, message->payload.size);
+        put_u8(&replica->expanded, 0);
+        if (replica->expanded.failed)
+            return out_of_memory(error);
+        event.type = SWARD_EVENT_REPLY;
+        event.reply = (const char *)replica->expanded.data;
+    } else if (message->type == MESSAGE_REFUSED) {
         message_to_error(message, &reason);
+        event.type = SWARD_EVENT_REFUSED;
         event.error = &reason;
+    } else {
+        event.type = message->type == MESSAGE_APPLIED ? SWARD_EVENT_APPLIED : SWARD_EVENT_DURABLE;
     }
+    /* An edit that was applied can still be refused, if the daemon stops while it cannot save. */
+    replica->unanswered -= event.type != SWARD_EVENT_DURABLE && replica->unanswered > 0;
+    replica->unsaved_edits -= event.type != SWARD_EVENT_APPLIED;
     scene_announce(&replica->scene, &event);
     return SWARD_OK;
 }
@@ -119,7 +126,7 @@ static receiver *const receivers[MESSAGE_OPTIONAL] = {
     [MESSAGE_PATCH] = receive_patch,     [MESSAGE_DROP] = receive_drop,
     [MESSAGE_SYNCED] = receive_synced,   [MESSAGE_APPLIED] = receive_answer,
     [MESSAGE_DURABLE] = receive_answer,  [MESSAGE_REFUSED] = receive_answer,
-    [MESSAGE_ERROR] = receive_error,
+    [MESSAGE_ERROR] = receive_error,     [MESSAGE_REPLY] = receive_answer,
 };
 
 sward_status sward_replica_receive(sward_replica *replica, const void *bytes, size_t size, sward_error *error)

@@ -116,6 +116,25 @@ sward_status replica_send(sward_replica *replica, const message *message, sward_
     return SWARD_OK;
 }
 
+void replica_count_batch(sward_replica *replica)
+{
+    replica->last_batch++;
+    replica->unanswered++;
+    replica->unsaved_edits++;
+}
+
+sward_status replica_send_batch(sward_replica *replica, message_type type, buffer *payload,
+                                sward_error *error)
+{
+    const message message = {.type = type, .batch = replica->last_batch + 1, .payload = buffer_span(payload)};
+    const sward_status status =
+        payload->failed ? out_of_memory(error) : replica_send(replica, &message, error);
+    buffer_free(payload);
+    if (status == SWARD_OK)
+        replica_count_batch(replica);
+    return status;
+}
+
 const void *sward_replica_take_outgoing(sward_replica *replica, size_t *size)
 {
     const uint8_t *first = replica->outgoing.data + replica->outgoing_taken;

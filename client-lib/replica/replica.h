@@ -18,14 +18,15 @@ struct sward_replica {
     sward_scene scene;
     hash128 identity;
     patcher patcher;
-    buffer expanded; /* the last MESSAGE_INPUTS */
+    buffer expanded; /* the last MESSAGE_INPUTS or MESSAGE_REPLY */
 
     buffer outgoing;
     size_t outgoing_taken;
 
     bool welcomed, synced;
     uint32_t view_number;
-    uint64_t last_batch, answered_batch; /* answered: applied or refused */
+    uint64_t last_batch;
+    uint64_t unanswered; /* batches that are neither applied, refused nor replied to */
     uint64_t unsaved_edits, bytes_received;
     buffer awaited; /* chunk_ids that did not take a patch and have been asked for whole */
 
@@ -34,6 +35,13 @@ struct sward_replica {
 
 /* Queues a message, or leaves the queue as it was. */
 sward_status replica_send(sward_replica *replica, const message *message, sward_error *error);
+
+/* Counts the next batch as sent. */
+void replica_count_batch(sward_replica *replica);
+
+/* Queues `payload` as the next batch, and frees it. */
+sward_status replica_send_batch(sward_replica *replica, message_type type, buffer *payload,
+                                sward_error *error);
 
 /* Refuses while too much is queued. */
 sward_status replica_check_room(const sward_replica *replica, sward_error *error);

@@ -29,6 +29,8 @@ static const layout layouts[] = {
                                             FIELD(view.blades_radius_m), FIELD(view.ground_radius_m)}},
     [MESSAGE_EDIT]    = {"edit",    true,  {FIELD(batch)}},
     [MESSAGE_RESEND]  = {"resend",  false, {CHUNK}},
+    [MESSAGE_COMMAND] = {"command", true,  {FIELD(batch)}},
+    [MESSAGE_UPLOAD]  = {"upload",  true,  {FIELD(batch), FIELD(left)}},
     [MESSAGE_WELCOME] = {"welcome", false, {FIELD(version), FIELD(capabilities), IDENTITY, FIELD(sequence)}},
     [MESSAGE_INPUTS]  = {"inputs",  true,  {FIELD(sequence)}},
     [MESSAGE_PATCH]   = {"patch",   true,  {CHUNK}},
@@ -38,6 +40,7 @@ static const layout layouts[] = {
     [MESSAGE_DURABLE] = {"durable", false, {FIELD(batch), FIELD(sequence)}},
     [MESSAGE_REFUSED] = {"refused", true,  {FIELD(batch), FIELD(status)}},
     [MESSAGE_ERROR]   = {"error",   true,  {FIELD(status)}},
+    [MESSAGE_REPLY]   = {"reply",   true,  {FIELD(batch)}},
 };
 /* clang-format on */
 

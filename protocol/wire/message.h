@@ -23,6 +23,8 @@ typedef enum message_type {
     MESSAGE_VIEW = 2,
     MESSAGE_EDIT = 3,
     MESSAGE_RESEND = 4,
+    MESSAGE_COMMAND = 5,
+    MESSAGE_UPLOAD = 6,
 
     MESSAGE_WELCOME = 32,
     MESSAGE_INPUTS = 33,
@@ -33,6 +35,7 @@ typedef enum message_type {
     MESSAGE_DURABLE = 38,
     MESSAGE_REFUSED = 39,
     MESSAGE_ERROR = 40,
+    MESSAGE_REPLY = 41,
 
     MESSAGE_OPTIONAL = 128
 } message_type;
@@ -51,11 +54,12 @@ typedef struct message {
     hash128 identity; /* the client's, or the daemon's epoch */
     uint64_t sequence;
     uint64_t batch;
+    uint64_t left; /* bytes of an upload, from this piece on */
     uint32_t view_number;
     view view;
     chunk_id chunk;
     uint8_t status; /* a sward_status */
-    span payload;   /* an edit, a patch or UTF-8 text */
+    span payload;   /* an edit, a patch, a command, bytes of a file or UTF-8 text */
     size_t size;    /* of the whole message, once read */
 } message;
 

@@ -77,6 +77,10 @@ json_t *call_argument(const call *call, const char *name);
 sward_status call_text(const call *call, const char *name, const char **text, sward_error *error);
 sward_status call_switch(const call *call, const char *name, bool *on, sward_error *error);
 
+/* The width and height of a layer. */
+sward_status call_grid(const call *call, const char *name, int32_t *width, int32_t *height,
+                       sward_error *error);
+
 /* From the argument "settings", by a name in any letter case. */
 const json_t *call_setting(const call *call, const char *name);
 

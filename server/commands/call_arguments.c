@@ -24,6 +24,20 @@ sward_status call_switch(const call *call, const char *name, bool *on, sward_err
                : failure(error, SWARD_INVALID, "\"%s\" must be true or false", name);
 }
 
+sward_status call_grid(const call *call, const char *name, int32_t *width, int32_t *height,
+                       sward_error *error)
+{
+    double sides[2];
+    TRY(json_to_numbers(call_argument(call, name), name, 2, sides, error));
+    for (int axis = 0; axis < 2; axis++)
+        if (sides[axis] < 1 || sides[axis] > LAYER_MAX_SIDE || sides[axis] != (int)sides[axis])
+            return failure(error, SWARD_INVALID, "%s must be whole numbers from 1 to %d", name,
+                           LAYER_MAX_SIDE);
+    *width = (int32_t)sides[0];
+    *height = (int32_t)sides[1];
+    return SWARD_OK;
+}
+
 const json_t *call_setting(const call *call, const char *name)
 {
     const char *key;

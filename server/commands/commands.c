@@ -26,7 +26,7 @@ static const command commands[] = {
     {"level.show",      level_show,      true,  ENTITY_WORLD,   TAKES_NOTHING},
     {"level.delete",    level_delete,    false,  ENTITY_WORLD,   TAKES_NOTHING},
     {"set",             level_set,       true,  ENTITY_WORLD,   TAKES("surface", "settings")},
-    {"terrain.add",     terrain_add,     true,  ENTITY_SURFACE, TAKES(HEIGHTS)},
+    {"terrain.add",     terrain_add,     true,  ENTITY_SURFACE, TAKES(HEIGHTS, "samples")},
     {"terrain.heights", terrain_heights, true,  ENTITY_SURFACE, TAKES(HEIGHTS)},
     {"terrain.remove",  terrain_remove,  true,  ENTITY_SURFACE, TAKES("surface")},
     {"map.import",      map_import,      true,  ENTITY_SURFACE, TAKES("surface", "files", "layer", "channel", "from",

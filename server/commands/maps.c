@@ -352,25 +352,20 @@ sward_status map_resize(call *call, sward_error *error)
 {
     const surface *surface;
     map_kind kind;
-    double size[2];
+    int32_t width, height;
     TRY(find_map(call, call->live->current, &surface, &kind, error));
     if (kind == MAP_GROUND || (kind == MAP_CONTROL && surface->map_linked))
         return failure(error, SWARD_FORBIDDEN, "a %s map keeps the size of the file that it came from",
                        kind == MAP_GROUND ? "ground" : "linked");
     TRY(require_map(surface, kind, error));
-    TRY(json_to_numbers(call_argument(call, "size"), "the size", 2, size, error));
-    for (int axis = 0; axis < 2; axis++)
-        if (size[axis] < 1 || size[axis] > LAYER_MAX_SIDE || size[axis] != (int)size[axis])
-            return failure(error, SWARD_INVALID, "a map's sides must be whole numbers from 1 to %d",
-                           LAYER_MAX_SIDE);
+    TRY(call_grid(call, "size", &width, &height, error));
 
     spool_file *pack;
     TRY(call_request(call, "resample", NULL, error));
     TRY(call_scratch_file(call, &pack, error));
-    if (json_object_update_new(call->request,
-                               json_pack("{s[{ss ss}] so s[ii]}", "files", "path", pack->path, "name",
-                                         "the map", "layers", layers_to_json(surface, kind), "resample",
-                                         (int)size[0], (int)size[1])))
+    if (json_object_update_new(
+            call->request, json_pack("{s[{ss ss}] so s[ii]}", "files", "path", pack->path, "name", "the map",
+                                     "layers", layers_to_json(surface, kind), "resample", width, height)))
         return out_of_memory(error);
     call->revision = map_revision(surface, kind);
     call->transfer.finished = on_packed;

@@ -122,9 +122,23 @@ static sward_status report_heights(call *call, const level *level, const buffer 
     return json_object_update_new(call->reply, figures) == 0 ? SWARD_OK : out_of_memory(error);
 }
 
+/* A flat terrain has 2 x 2 heights, unless a sculpting tool wants more to write to. */
+static sward_status put_flat_grid(const call *call, buffer *edit, sward_error *error)
+{
+    layer_shape shape = {.type = SAMPLE_F32};
+    if (!call_argument(call, "samples"))
+        return SWARD_OK;
+    if (call_argument(call, "files"))
+        return failure(error, SWARD_INVALID, "--samples is for a flat terrain; a file has its own");
+    TRY(call_grid(call, "samples", &shape.width, &shape.height, error));
+    edit_put_layer(edit, call->subject, SWARD_CHANNEL_TERRAIN, shape);
+    return SWARD_OK;
+}
+
 static sward_status compose_terrain(call *call, const level *level, buffer *edit, sward_error *error)
 {
     TRY(put_flat_terrain(call, level, edit, error));
+    TRY(put_flat_grid(call, edit, error));
     if (layer_exists(&call->layers[SWARD_CHANNEL_TERRAIN]))
         TRY(put_heights(call, NULL, edit, error));
     return report_heights(call, level, edit, error);

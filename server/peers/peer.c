@@ -2,6 +2,7 @@
 
 #include "edit/changes.h"
 #include "peers/mirror.h"
+#include "peers/requests.h"
 #include "peers/sight.h"
 
 #include <stdlib.h>
@@ -27,6 +28,7 @@ struct peer {
     subscriber subscriber;
     editor editor;
     mirror mirror;
+    requests requests;
 
     buffer inbox; /* whole messages that have not had their turn */
     size_t inbox_read;
@@ -75,7 +77,7 @@ void peer_fail(peer *peer, const sward_error *error)
 static bool is_ahead(const peer *peer)
 {
     return peer->unsaved_edits >= UNSAVED_MAX_EDITS || peer->unsaved_bytes >= UNSAVED_MAX_BYTES ||
-           peer->answers.size >= ANSWERS_MAX_BYTES;
+           peer->answers.size >= ANSWERS_MAX_BYTES || requests_are_full(&peer->requests);
 }
 
 static bool has_unread(const peer *peer)
@@ -108,6 +110,16 @@ static void on_report(editor *editor, const edit_report *report)
     }
     peer->owes_synced |= report->stage != EDIT_DURABLE;
     answer(peer, &told);
+    ask_for_turn(peer);
+}
+
+static void on_request_answered(requests *requests, const message *told)
+{
+    peer *peer = CONTAINER_OF(requests, struct peer, requests);
+    if (told) {
+        peer->owes_synced = true;
+        answer(peer, told);
+    }
     ask_for_turn(peer);
 }
 
@@ -153,6 +165,7 @@ peer *peer_new(peer_commons *commons, void (*wake)(void *context), void *context
             .observer = {.changed = on_changed, .tiles_arrived = on_tiles_arrived, .closed = on_closed},
             .subscriber.wake = on_feed_news,
             .editor.report = on_report,
+            .requests.answered = on_request_answered,
             .provenance.source = EDIT_FROM_ARTIST,
             .view = {.blades_radius_m = -1, .ground_radius_m = -1},
         };
@@ -165,6 +178,7 @@ void peer_enter(peer *peer, live_level *live, feed *feed)
     alarm_init(&peer->next_turn, live->services->clock, take_turn);
     live_level_observe(live, &peer->observer);
     subscriber_join(&peer->subscriber, feed);
+    requests_init(&peer->requests, peer->commons->swardd);
     sward_error error;
     if (mirror_init(&peer->mirror, &live->pool, &error) != SWARD_OK)
         peer_fail(peer, &error);
@@ -190,6 +204,7 @@ void peer_free(peer *peer)
         return;
     if (peer->live) {
         live_level_forget(peer->live, &peer->editor);
+        requests_abandon(&peer->requests);
         list_remove(&peer->observer.link);
         subscriber_leave(&peer->subscriber);
         mirror_free(&peer->mirror);
@@ -256,15 +271,34 @@ static sward_status note_strokes(peer *peer, span edit, sward_error *error)
     return SWARD_OK;
 }
 
+static sward_status note_batch(peer *peer, uint64_t batch, sward_error *error)
+{
+    if (batch <= peer->provenance.batch || batch > INT64_MAX)
+        return failure(error, SWARD_INVALID, "batch %llu does not follow batch %llu",
+                       (unsigned long long)batch, (unsigned long long)peer->provenance.batch);
+    peer->provenance.batch = batch;
+    return SWARD_OK;
+}
+
+static sward_status receive_command(peer *peer, const message *message, sward_error *error)
+{
+    TRY(note_batch(peer, message->batch, error));
+    return requests_take_command(&peer->requests, peer->live->name, peer->provenance.author, message, error);
+}
+
+static sward_status receive_upload(peer *peer, const message *message, sward_error *error)
+{
+    if (peer->requests.upload_left == 0)
+        TRY(note_batch(peer, message->batch, error));
+    return requests_take_upload(&peer->requests, message, error);
+}
+
 static sward_status receive_edit(peer *peer, const message *message, sward_error *error)
 {
-    if (message->batch <= peer->provenance.batch || message->batch > INT64_MAX)
-        return failure(error, SWARD_INVALID, "edit %llu does not follow edit %llu",
-                       (unsigned long long)message->batch, (unsigned long long)peer->provenance.batch);
+    TRY(note_batch(peer, message->batch, error));
     if (message->payload.size == 0)
         return failure(error, SWARD_MALFORMED, "an edit has no steps");
     TRY(note_strokes(peer, message->payload, error));
-    peer->provenance.batch = message->batch;
     peer->unsaved_edits++;
     peer->unsaved_bytes += message->payload.size;
     live_level_submit(peer->live, &peer->editor, &peer->provenance, message->payload);
@@ -282,10 +316,9 @@ static sward_status receive_resend(peer *peer, const message *message, sward_err
 static sward_status receive_next(peer *peer, reader *in, sward_error *error)
 {
     static receiver *const receivers[MESSAGE_OPTIONAL] = {
-        [MESSAGE_HELLO] = receive_hello,
-        [MESSAGE_VIEW] = receive_view,
-        [MESSAGE_EDIT] = receive_edit,
-        [MESSAGE_RESEND] = receive_resend,
+        [MESSAGE_HELLO] = receive_hello,     [MESSAGE_VIEW] = receive_view,
+        [MESSAGE_EDIT] = receive_edit,       [MESSAGE_RESEND] = receive_resend,
+        [MESSAGE_COMMAND] = receive_command, [MESSAGE_UPLOAD] = receive_upload,
     };
     message message;
     TRY(take_message(in, &message, error));
@@ -428,7 +461,8 @@ static sward_status send_news(peer *peer, size_t budget, buffer *out, sward_erro
 
 static bool can_say_failure(const peer *peer)
 {
-    return peer_has_failed(peer) && peer->unsaved_edits == 0 && !peer->finished;
+    return peer_has_failed(peer) && peer->unsaved_edits == 0 && !requests_are_pending(&peer->requests) &&
+           !peer->finished;
 }
 
 void peer_send(peer *peer, size_t budget, buffer *out)

@@ -4,8 +4,9 @@
 
 #include "bakery/feed.h"
 
-/* What the peers of one daemon share. Zero all but the epoch. */
+/* What the peers of one daemon share. Zero all but the first two. */
 typedef struct peer_commons {
+    struct swardd *swardd; /* which runs their commands */
     hash128
         epoch; /* random at each start, since sequence numbers that were not yet durable can be used again */
     compressor compressor;

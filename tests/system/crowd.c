@@ -1,4 +1,5 @@
-/* Several artists painting at once through the shared libsward, for test_convergence.py.
+/* Several artists painting, importing and dragging the volume "road" at once through the shared libsward, for
+ * test_convergence.py.
  *
  *     crowd SERVER LEVEL ARTISTS SEED
  *
@@ -30,6 +31,7 @@ typedef struct artist {
     sward_point pen;
     kept_run runs[MOST_RUNS];
     size_t run_count;
+    char reply[128]; /* the start of the last */
 } artist;
 
 typedef struct crowd {
@@ -62,6 +64,8 @@ static void on_event(void *user, const sward_scene *scene, const sward_event *ev
 {
     artist *artist = user;
     require(event->type != SWARD_EVENT_REFUSED, event->error ? event->error->message : "");
+    if (event->type == SWARD_EVENT_REPLY)
+        snprintf(artist->reply, sizeof artist->reply, "%s", event->reply);
     if (event->type != SWARD_EVENT_BLADES)
         return;
     kept_run *run = artist->runs;
@@ -139,6 +143,38 @@ static void write_texels(crowd *crowd, artist *artist)
                                            (sward_rect){at, at, at + 8, at + 8}, samples, &crowd->error));
 }
 
+static void drag_volume(crowd *crowd, const artist *artist)
+{
+    char arguments[128];
+    snprintf(arguments, sizeof arguments, "{\"name\": \"road\", \"settings\": {\"at\": [%d, 0, 0]}}",
+             (int)artist->pen.x - SIDE_M / 2);
+    must(crowd, sward_replica_request(artist->replica, "volume.set", arguments, &crowd->error));
+}
+
+/* Large enough to go in several pieces. */
+static void import_heights(crowd *crowd, artist *artist)
+{
+    static uint16_t samples[1025][1025];
+    for (size_t row = 0; row < 1025; row++)
+        samples[row][row] = 300;
+    must(crowd, sward_replica_upload(artist->replica, samples, sizeof samples, &crowd->error));
+    catch_up(crowd, artist);
+    char arguments[512];
+    snprintf(arguments, sizeof arguments,
+             "{\"surface\": \"uploaded\", \"settings\": {\"size\": [16, 16]}, \"raw-type\": \"u16\", "
+             "\"files\": [%s]}",
+             artist->reply);
+    must(crowd, sward_replica_request(artist->replica, "terrain.add", arguments, &crowd->error));
+    catch_up(crowd, artist);
+    uint32_t surface;
+    sward_grid grid;
+    must(crowd, sward_scene_find(sward_replica_scene(artist->replica), SWARD_KIND_SURFACE, "uploaded",
+                                 &surface, &crowd->error));
+    require(sward_scene_grid(sward_replica_scene(artist->replica), surface, SWARD_CHANNEL_TERRAIN, &grid) &&
+                grid.width == 1025,
+            "the upload did not arrive whole");
+}
+
 static void act(crowd *crowd, artist *artist)
 {
     const double choice = roll(crowd);
@@ -149,7 +185,9 @@ static void act(crowd *crowd, artist *artist)
         artist->drawing = false;
     } else if (choice < 0.15) {
         write_texels(crowd, artist);
-    } else if (choice < 0.2) {
+    } else if (choice < 0.18) {
+        drag_volume(crowd, artist);
+    } else if (choice < 0.23) {
         look(crowd, artist, 50 * roll(crowd));
     } else {
         artist->pen.x += 4 * roll(crowd) - 2;
@@ -197,6 +235,7 @@ int main(int argc, char **argv)
     require(crowd.count >= 1 && crowd.count <= MOST_ARTISTS, "too many artists");
     for (int i = 0; i < crowd.count; i++)
         join(&crowd, &crowd.artists[i], argv[1], argv[2]);
+    import_heights(&crowd, &crowd.artists[0]);
     for (int turn = 0; turn < ROUNDS * crowd.count; turn++)
         act(&crowd, &crowd.artists[turn % crowd.count]);
     for (int i = 0; i < crowd.count; i++)

@@ -1,5 +1,6 @@
 """A client that says something wrong gets an error, and harms nobody else."""
 
+import json
 import math
 import struct
 
@@ -7,8 +8,8 @@ import pytest
 import websocket
 
 from harness import Watch
-from wire import (APPLIED, Client, DURABLE, EDIT, ERROR, PATCH, REFUSED, RESEND, SYNCED, WELCOME, dab, edit,
-                  framed, hello, texels, view)
+from wire import (APPLIED, Client, DURABLE, EDIT, ERROR, PATCH, REFUSED, REPLY, RESEND, SYNCED, WELCOME, command, dab,
+                  edit, framed, hello, texels, upload, view)
 
 GROUND = 6  # the first id after the starting species
 
@@ -34,7 +35,7 @@ def error_for(daemon, message, greet=True):
 
 def test_every_message_cut_short_gets_an_error(watched):
     messages = [hello(name=b"x"), view(), edit(1, dab(GROUND, 5, 5)), edit(1, texels(GROUND, 0, 1, 1, b"ab")),
-                framed(RESEND, bytes(8))]
+                framed(RESEND, bytes(8)), command(1, b"level.show", b"{}"), upload(1, 0, b"")]
     for message in messages:
         greet = message != messages[0]
         for size in range(len(message)):
@@ -63,6 +64,9 @@ def test_every_field_out_of_range_gets_an_error(watched):
                                (view(ground=math.nan), b"radius"), (framed(RESEND, bytes(9)), b"too long"),
                                (edit(0, dab(GROUND, 5, 5)), b"does not follow"), (edit(1, b""), b"no steps"),
                                (edit(2 ** 63, dab(GROUND, 5, 5)), b"does not follow"),
+                               (upload(1, 1, b"ab"), b"add up"), (upload(1, 2 ** 40, b"a"), b"at most 4 GB"),
+                               (upload(1, 9, b"a") + upload(2, 8, b"a"), b"add up"),
+                               (command(1, b"nothing", b"{}"), b"no command"), (command(1, b"set", b"[]"), b"object"),
                                (framed(EDIT, bytes(5 << 20)), b"at most 4 MB")]:
         assert complaint in error_for(watched, message)
     for step, complaint in [
@@ -135,3 +139,33 @@ def test_a_page_from_elsewhere_cannot_open_the_websocket(field):
     with pytest.raises(websocket.WebSocketBadStatusException) as refusal:
         Client(field, origin="http://elsewhere.test")
     assert refusal.value.status_code == 403
+
+
+def test_commands_apply_in_order_with_edits_and_a_flat_terrain_can_be_sculpted(field):
+    client = Client(field)
+    terrain = {"surface": "h", "samples": [9, 9], "settings": {"size": [8, 8], "min-altitude": 1}}
+    raised = texels(GROUND + 1, 5, 4, 4, struct.pack("<f", 50), kind=3, width=1)
+    client.send(command(1, b"terrain.add", json.dumps(terrain).encode()) + edit(2, raised))
+    assert json.loads(client.wait_for(REPLY)[8:])["heights"]["width"] == 9
+    client.wait_for(DURABLE)
+    assert field.sward("bake a --dry-run")["surfaces"]["h"]["blades"] == pytest.approx(3 * 64, abs=25)
+
+    client.send(command(3, b"level.delete", b"{}"))
+    assert json.loads(client.wait_for(REPLY)[8:]) == {"deleted": "a"}
+    assert b"was deleted" in client.wait_for(ERROR)
+
+
+def test_a_large_upload_is_slowed_and_arrives_whole_and_a_client_may_leave_in_the_middle_of_things(field):
+    client = Client(field)
+    pieces = [bytes([i]) * (3 << 20) for i in range(10)]
+    for index, piece in enumerate(pieces):
+        client.send(upload(1, (10 - index) * len(piece), piece))
+    name = json.loads(client.wait_for(REPLY)[8:])["upload"]
+    assert (field.data / "spool" / name).read_bytes() == b"".join(pieces)
+
+    field.sward("set a/g size=60000,60000")
+    client.send(command(2, b"bake", b'{"dry-run": true}') + upload(3, 99, b"half") + command(4, b"level.show", b"{}"))
+    client.wait_for(REPLY)
+    client.close()
+    field.stop()
+    assert not list((field.data / "spool").iterdir())

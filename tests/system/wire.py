@@ -6,8 +6,8 @@ import websocket
 
 from harness import PATIENCE
 
-HELLO, VIEW, EDIT, RESEND = 1, 2, 3, 4
-WELCOME, INPUTS, PATCH, DROP, SYNCED, APPLIED, DURABLE, REFUSED, ERROR = range(32, 41)
+HELLO, VIEW, EDIT, RESEND, COMMAND, UPLOAD = range(1, 7)
+WELCOME, INPUTS, PATCH, DROP, SYNCED, APPLIED, DURABLE, REFUSED, ERROR, REPLY = range(32, 42)
 
 
 def framed(kind, body):
@@ -25,6 +25,14 @@ def view(x=0.0, z=0.0, blades=1e9, ground=1e9):
 
 def edit(batch, steps):
     return framed(EDIT, struct.pack("<Q", batch) + steps)
+
+
+def command(batch, name, arguments):
+    return framed(COMMAND, struct.pack("<QB", batch, len(name)) + name + arguments)
+
+
+def upload(batch, left, piece):
+    return framed(UPLOAD, struct.pack("<2Q", batch, left) + piece)
 
 
 def dab(surface, x, z, channel=0, tool=0, value=0, flags=0, radius=2048, ends=1, points=1):

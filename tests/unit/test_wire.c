@@ -177,7 +177,7 @@ TEST(a_replica_asks_once_for_the_whole_of_a_chunk_that_a_patch_does_not_fit)
 TEST(a_replica_refuses_messages_that_are_cut_short_or_out_of_turn_and_skips_optional_ones)
 {
     sward_replica *replica = welcomed_replica();
-    for (message_type type = MESSAGE_WELCOME; type <= MESSAGE_ERROR; type++) {
+    for (message_type type = MESSAGE_WELCOME; type <= MESSAGE_REPLY; type++) {
         buffer bytes = {0};
         put_message(&bytes, &(message){.type = type});
         for (size_t size = 1; size < bytes.size; size++)

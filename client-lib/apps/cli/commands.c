@@ -18,6 +18,7 @@ static const flag heights_flags[] = {HEIGHTS_FLAGS, {0}};
 static const flag terrain_flags[] = {
     {"heights", "FILE", "PNG, TIFF, OpenEXR, TGA, RAW, HGT or ASCII grid", 0},
     {"flat", NULL, "no heights", 0},
+    {"samples", "W,H", "heights of a flat terrain, for a sculpting tool to write to; 2,2 by default", 0},
     {"size", "X,Z", "metres", 0},
     {"origin", "X,Y,Z", "where its corner is in the world", 0},
     {"rotate", "X,Y,Z", "refused, with the reason: a terrain lies along the world's axes", 0},

@@ -34,8 +34,8 @@ SWARD_API const sward_scene *sward_replica_scene(const sward_replica *replica);
 typedef struct sward_replica_state {
     uint32_t size;          /* set this to the size of the struct */
     bool synced;            /* see SWARD_EVENT_SYNCED */
-    uint64_t last_batch;    /* the number of the last own edit; they count from 1 */
-    uint64_t unsaved_edits; /* neither durable nor refused */
+    uint64_t last_batch;    /* the number of the last own edit or request; they count from 1 */
+    uint64_t unsaved_edits; /* edits and requests that are neither done nor refused */
     uint64_t bytes_received;
 } sward_replica_state;
 
@@ -83,6 +83,22 @@ SWARD_API sward_status sward_replica_paint(sward_replica *replica, uint32_t surf
 SWARD_API sward_status sward_replica_write_texels(sward_replica *replica, uint32_t surface,
                                                   sward_channel channel, sward_rect texels,
                                                   const void *samples, sward_error *error);
+
+/* --- Everything else ---
+ *
+ * Terrains, settings, maps, species, presets and volumes are changed by the commands of docs/http.md, which
+ * apply in order with the replica's strokes. Each takes the next batch number, and ends in SWARD_EVENT_REPLY
+ * or SWARD_EVENT_REFUSED. To drag a volume, send its position whenever the last has been answered:
+ *
+ *     sward_replica_request(replica, "volume.set", "{\"name\": \"yard\", \"settings\": {\"at\": [4, 0, 9]}}",
+ * &error);
+ */
+SWARD_API sward_status sward_replica_request(sward_replica *replica, const char *command,
+                                             const char *arguments, sward_error *error);
+
+/* Copies the bytes of a file for a command to import. The reply is {"upload": ID}. */
+SWARD_API sward_status sward_replica_upload(sward_replica *replica, const void *bytes, size_t size,
+                                            sward_error *error);
 
 /* --- For transports ---
  *

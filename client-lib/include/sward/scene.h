@@ -172,7 +172,10 @@ typedef enum sward_event_type {
     /* Own edit `batch` is the level's edit number `sequence`; is safe on disk; was refused, for `error`. */
     SWARD_EVENT_APPLIED = 6,
     SWARD_EVENT_DURABLE = 7,
-    SWARD_EVENT_REFUSED = 8
+    SWARD_EVENT_REFUSED = 8,
+
+    /* Own request or upload `batch` is done, and safe on disk if it was an edit. `reply` is a JSON object. */
+    SWARD_EVENT_REPLY = 9
 } sward_event_type;
 
 /* Members that a type does not name are zero. */
@@ -186,6 +189,7 @@ typedef struct sward_event {
     uint64_t bytes;
     uint64_t batch, sequence;
     const sward_error *error;
+    const char *reply;
 } sward_event;
 
 /* May read the scene, paint and subscribe, but must not poll, receive, close or destroy. */

@@ -1,0 +1,37 @@
+/* How a replica asks for commands and uploads. */
+#include "replica/replica.h"
+
+#include <string.h>
+
+#define UPLOAD_PIECE_BYTES (1 << 20)
+
+sward_status sward_replica_request(sward_replica *replica, const char *command, const char *arguments,
+                                   sward_error *error)
+{
+    TRY(name_check(command, "command", error));
+    if (strlen(arguments) > CLIENT_MESSAGE_MAX_BYTES - 1024)
+        return failure(error, SWARD_TOO_LARGE, "the arguments of a request may have at most %d MB",
+                       CLIENT_MESSAGE_MAX_BYTES >> 20);
+    TRY(replica_check_room(replica, error));
+    buffer payload = {0};
+    put_text(&payload, command);
+    put_bytes(&payload, arguments, strlen(arguments));
+    return replica_send_batch(replica, MESSAGE_COMMAND, &payload, error);
+}
+
+sward_status sward_replica_upload(sward_replica *replica, const void *bytes, size_t size, sward_error *error)
+{
+    TRY(replica_check_room(replica, error));
+    reader in = reader_of((span){bytes, size});
+    const size_t queued = replica->outgoing.size - replica->outgoing_taken;
+    do {
+        message piece = {.type = MESSAGE_UPLOAD, .batch = replica->last_batch + 1, .left = in.left};
+        piece.payload = take_bytes(&in, in.left < UPLOAD_PIECE_BYTES ? in.left : UPLOAD_PIECE_BYTES);
+        if (replica_send(replica, &piece, error) != SWARD_OK) {
+            replica->outgoing.size = replica->outgoing_taken + queued;
+            return out_of_memory(error);
+        }
+    } while (in.left > 0);
+    replica_count_batch(replica);
+    return SWARD_OK;
+}
