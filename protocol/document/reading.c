@@ -16,6 +16,15 @@ typedef struct reading {
     json_t *kept; /* all JSON that has been parsed, to be freed at the end */
 } reading;
 
+/* However a tool has respelled it: 3, 3.0 or "3". -1 if it is not a whole number of 32 bits. */
+static int64_t whole_at(const json_t *object, const char *key)
+{
+    double number;
+    const bool good = json_to_numbers(json_object_get(object, key), key, 1, &number, NULL) == SWARD_OK &&
+                      number >= 0 && number <= UINT32_MAX;
+    return good && number == (uint32_t)number ? (int64_t)number : -1;
+}
+
 static sward_status apply(reading *reading)
 {
     if (reading->edit.failed)
@@ -48,10 +57,10 @@ static sward_status read_checked(reading *reading, const char *name, const json_
 static sward_status take_identity(reading *reading, entity_kind kind, const json_t *described, uint32_t *id,
                                   const char **name)
 {
-    const json_int_t number = json_integer_value(json_object_get(described, "id"));
+    const int64_t number = whole_at(described, "id");
     const json_t *named = json_object_get(described, "name");
     *name = named ? json_string_value(named) : "";
-    if (number < 1 || number > UINT32_MAX || !*name)
+    if (number < 1 || !*name)
         return failure(reading->error, SWARD_INVALID,
                        "each %s needs a whole \"id\" above 0, and text for a \"name\"",
                        entity_classes[kind]->noun);
@@ -81,17 +90,16 @@ static sward_status put_species_parts(reading *reading, uint32_t id, const char 
 static sward_status put_shape(reading *reading, uint32_t id, const char *channel_name, json_t *described)
 {
     unsigned channel, type;
-    json_int_t width, height, fill;
-    const char *type_name;
-    json_t *tiles;
-    json_error_t fault;
+    const int64_t width = whole_at(described, "width");
+    const int64_t height = whole_at(described, "height");
+    const int64_t fill = whole_at(described, "fill");
+    const char *type_name = json_string_value(json_object_get(described, "type"));
     TRY(choice_find(channel_names, channel_name, "a layer", &channel, reading->error));
-    if (json_unpack_ex(described, &fault, JSON_STRICT, "{sI sI ss sI so}", "width", &width, "height", &height,
-                       "type", &type_name, "fill", &fill, "tiles", &tiles))
-        return failure(reading->error, SWARD_INVALID, "layer %s: %s", channel_name, fault.text);
-    TRY(choice_find(sample_type_names, type_name, "a layer's type", &type, reading->error));
+    TRY(json_check_keys(described, (const char *const[]){"width", "height", "type", "fill", "tiles", NULL},
+                        channel_name, reading->error));
+    TRY(choice_find(sample_type_names, type_name ? type_name : "", "a layer's type", &type, reading->error));
     if (width < 1 || height < 1 || width > LAYER_MAX_SIDE || height > LAYER_MAX_SIDE || fill < 0 ||
-        fill > UINT8_MAX || !json_is_object(tiles))
+        fill > UINT8_MAX || !json_is_object(json_object_get(described, "tiles")))
         return failure(reading->error, SWARD_INVALID,
                        "layer %s needs sides of 1 to %d, a byte to fill with, and an object of tiles",
                        channel_name, LAYER_MAX_SIDE);
@@ -193,7 +201,7 @@ static sward_status read_all(reading *reading)
 {
     json_t *index, *volumes;
     TRY(read_json(reading, DOCUMENT_INDEX, &index));
-    const json_int_t format = json_integer_value(json_object_get(index, "format"));
+    const int64_t format = whole_at(index, "format");
     if (format > DOCUMENT_FORMAT)
         return failure(reading->error, SWARD_UNSUPPORTED,
                        "it has format %lld, from a newer version; upgrade sward", (long long)format);

@@ -108,15 +108,18 @@ void bench_placement(bench *bench)
     report_target(bench, "placement against memcpy of those records", fastest / copying, "x", AT_LEAST,
                   0.125);
     buffer_free(&records);
-    scene_end(&scene);
 
+    /* Blender takes a while, and a shared machine's speed drifts, so placement is timed on both sides of it.
+     */
     const double blender = bench->quick ? 0 : blender_rate(size_m);
     if (blender > 0) {
         report_figure("Blender's Distribute Points on Faces", blender, "million/s");
-        report_target(bench, "placement against Blender", fastest / blender, "x", AT_LEAST, 7);
+        report_target(bench, "placement against Blender",
+                      (fastest + median_rate(&scene, false)) / 2 / blender, "x", AT_LEAST, 7);
     } else {
         puts("  Blender was not run; install the package blender to compare with it");
     }
+    scene_end(&scene);
 }
 
 void bench_species(bench *bench)

@@ -209,3 +209,12 @@ def test_another_level_s_folder_is_not_overwritten_unasked(field):
     field.sward("level create b")
     assert "--replace" in field.refusal("level export b out")
     assert field.sward("level export b out --replace")["removed"] == 1
+
+
+def test_a_folder_whose_json_another_tool_has_rewritten_still_imports(dressed):
+    dressed.sward("level export a out")
+    for path in (dressed.folder / "out").rglob("*.json"):
+        rewritten = json.dumps(json.loads(path.read_text(), parse_int=float), indent="\t")
+        path.write_bytes(b"\xef\xbb\xbf" + rewritten.replace("\n", "\r\n").encode())
+    dressed.sward("level import b out")
+    assert dressed.contents("b") == dressed.contents("a")
