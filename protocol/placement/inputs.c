@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* Room for a chunk of 16 m with a sample or two to the metre, so that the block seldom has to grow. */
+#define USUAL_BYTES 8192
+
 typedef struct gathering {
     const level *level;
     const surface *surface;
@@ -230,7 +233,8 @@ static sward_status gather(gathering *gathering, sward_error *error)
     static const sward_channel influence_channels[INFLUENCE_COUNT] = {
         SWARD_CHANNEL_DENSITY, SWARD_CHANNEL_HEIGHT, SWARD_CHANNEL_DRYNESS, SWARD_CHANNEL_COVER};
     chunk_inputs *header = &gathering->header;
-    buffer_extend(&gathering->block, sizeof *header);
+    buffer_extend(&gathering->block, USUAL_BYTES);
+    gathering->block.size = gathering->block.failed ? 0 : sizeof *header;
     header->heights = gather_window(gathering, SWARD_CHANNEL_TERRAIN);
     header->presets = gather_window(gathering, SWARD_CHANNEL_PRESETS);
     for (int i = 0; i < INFLUENCE_COUNT; i++)

@@ -5,7 +5,8 @@
 /* Enough that handing over a job costs little, and few enough that a patch never waits long for a worker. */
 #define CHUNKS_PER_JOB 16
 #define CANDIDATES_PER_JOB (1 << 18)
-#define JOBS_PER_WORKER 3
+#define INPUT_BYTES_PER_JOB (1 << 20)
+#define JOBS_PER_WORKER 12
 
 typedef struct survey_job {
     job job;
@@ -58,11 +59,13 @@ static sward_status gather_job(const survey *survey, survey_job *work, sward_err
     const uint32_t most = (uint32_t)min_i32(
         CHUNKS_PER_JOB, (int32_t)(CANDIDATES_PER_JOB / (terrain_candidates(surface) + 1) + 1));
     sward_status status = SWARD_OK;
-    for (uint32_t i = 0; i < most && i < left; i++) {
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < most && i < left && bytes < INPUT_BYTES_PER_JOB; i++) {
         chunk_inputs *inputs = NULL;
         const sward_status gathered =
             chunk_inputs_gather(survey->level, surface, work->first_chunk + i, &inputs, error);
         status = gathered == SWARD_OK ? status : gathered;
+        bytes += inputs ? inputs->size : 0;
         if (status == SWARD_OK)
             work->inputs[work->count++] = inputs;
         else

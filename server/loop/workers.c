@@ -33,6 +33,17 @@ static job *wait_for_job(workers *workers)
     return NULL;
 }
 
+/* With the lock held. Whether background work can go on for a while without the loop. Waking that takes a
+ * core from a worker, so it is left to take such jobs back several at a time. */
+static bool has_plenty(const workers *workers)
+{
+    size_t waiting = 0;
+    list_for_each (link, &workers->queues[URGENCY_BACKGROUND])
+        if (++waiting > 2 * workers->count)
+            return true;
+    return false;
+}
+
 static void work(void *argument)
 {
     const worker *self = argument;
@@ -43,6 +54,8 @@ static void work(void *argument)
         next->run(next, (size_t)(self - workers->each));
         uv_mutex_lock(&workers->lock);
         list_append(&workers->finished, &next->link);
+        if (next->urgency == URGENCY_BACKGROUND && has_plenty(workers))
+            continue;
         uv_mutex_unlock(&workers->lock);
         uv_async_send(&workers->bell);
         uv_mutex_lock(&workers->lock);
@@ -119,6 +132,7 @@ void workers_submit(workers *workers, job *job, urgency urgency)
     if (workers->outstanding++ == 0)
         uv_ref((uv_handle_t *)&workers->bell);
     list_init(&job->link);
+    job->urgency = urgency;
     uv_mutex_lock(&workers->lock);
     list_append(&workers->queues[urgency], &job->link);
     uv_mutex_unlock(&workers->lock);

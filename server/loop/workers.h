@@ -18,6 +18,7 @@ typedef enum urgency {
 
 typedef struct job {
     list link;
+    urgency urgency;
     void (*run)(struct job *job, size_t worker); /* on the thread with that number */
     void (*done)(struct job *job);               /* then on the loop */
 } job;

@@ -4,35 +4,43 @@
 #include <poll.h>
 #include <stdlib.h>
 
-#define ROUNDS 7
+#define ROUNDS 15
 
-static double time_command(const rig *rig, const char *const *words)
+/* Bakes on `count` daemons at once. */
+static double time_bakes(const rig *rigs, int count)
 {
+    process bakes[2];
+    char complaint[512] = "";
     const double start = wall_seconds();
-    rig_command(rig, words);
+    for (int i = 0; i < count; i++)
+        bakes[i] = rig_begin_command(&rigs[i], WORDS("bake", "bench", "--dry-run", "--full"));
+    for (int i = 0; i < count; i++)
+        if (!process_finish(bakes[i], "sward:", complaint, sizeof complaint))
+            bench_fail("a bake failed: %s", complaint);
     return wall_seconds() - start;
 }
 
 void bench_workers(bench *bench)
 {
-    const char *const *bake = WORDS("bake", "bench", "--dry-run", "--full");
-    rig rigs[2];
-    double seconds[2][ROUNDS];
-    for (int i = 0; i < 2; i++) {
-        rig_start(&rigs[i], bench, i == 0 ? "1" : "2");
+    rig rigs[3];
+    for (int i = 0; i < 3; i++) {
+        rig_start(&rigs[i], bench, i == 0 ? "2" : "1");
         rig_add_painted_terrain(&rigs[i], bench->quick ? 32 : 1024);
-        rig_command(&rigs[i], bake);
+        time_bakes(&rigs[i], 1);
     }
-    for (int round = 0; round < ROUNDS; round++)
-        for (int i = 0; i < 2; i++)
-            seconds[i][round] = time_command(&rigs[i], bake);
-    const double one = percentile(seconds[0], ROUNDS, 0.5);
-    const double two = percentile(seconds[1], ROUNDS, 0.5);
-    report_figure("1 km terrain, one worker", one * 1e3, "ms");
-    report_figure("1 km terrain, two workers", two * 1e3, "ms");
-    report_target(bench, "two workers against one", one / two, "x", AT_LEAST, 1.8);
-    rig_stop(&rigs[0]);
-    rig_stop(&rigs[1]);
+    double alone_s[ROUNDS], speedups[ROUNDS], ceilings[ROUNDS];
+    const size_t rounds = bench->quick ? 1 : ROUNDS;
+    for (size_t round = 0; round < rounds; round++) {
+        const double two_s = time_bakes(&rigs[0], 1);
+        alone_s[round] = time_bakes(&rigs[1], 1);
+        speedups[round] = alone_s[round] / two_s;
+        ceilings[round] = 2 * alone_s[round] / time_bakes(&rigs[1], 2);
+    }
+    report_figure("1 km terrain, one worker", percentile(alone_s, rounds, 0.5) * 1e3, "ms");
+    report_figure("two daemons of one worker each, against one", percentile(ceilings, rounds, 0.5), "x");
+    report_target(bench, "two workers against one", percentile(speedups, rounds, 0.5), "x", AT_LEAST, 1.8);
+    for (int i = 0; i < 3; i++)
+        rig_stop(&rigs[i]);
 }
 
 static pid_t first_child(pid_t parent)
