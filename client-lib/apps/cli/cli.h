@@ -33,8 +33,8 @@ typedef enum target {
     TARGET_EITHER
 } target;
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is the one that reads well in the
- * table. */
+/* Its members are in the order that reads well in the table. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 struct command {
     const char *name; /* one or two words */
     const char *usage, *summary, *example;
