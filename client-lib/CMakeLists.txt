@@ -17,11 +17,14 @@ target_include_directories(sward PUBLIC ${public_headers})
 target_link_libraries(sward PRIVATE sward-wire PkgConfig::libwebsockets Threads::Threads)
 set_target_properties(sward PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
+add_subdirectory(runtime)
+
 add_library(sward-arguments STATIC apps/arguments/arguments.c)
 target_include_directories(sward-arguments PUBLIC . ${public_headers})
 target_link_libraries(sward-arguments PUBLIC sward-model)
 
 add_subdirectory(apps/cli)
+add_subdirectory(apps/examples)
 if(SWARD_RENDER)
     add_subdirectory(render)
     add_subdirectory(apps/viewer)

@@ -43,3 +43,5 @@ target_link_libraries(sward-wire PUBLIC sward-model PRIVATE PkgConfig::libzstd)
 sward_require(jansson libjansson-dev)
 add_library(sward-document STATIC document/entity_json.c document/json.c document/reading.c document/writing.c)
 target_link_libraries(sward-document PUBLIC sward-wire PkgConfig::jansson)
+
+add_subdirectory(bake)

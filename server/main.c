@@ -67,7 +67,7 @@ static sward_status start(program *program, const options *options, sward_error 
     if (getentropy(&swardd->peers.epoch, sizeof swardd->peers.epoch) != 0)
         return failure(error, SWARD_IO, "the system gave no random bytes");
 
-    TRY(store_open(&swardd->loop, &swardd->clock, options->data, &swardd->store, error));
+    TRY(store_open(&swardd->loop, &swardd->clock, options->data, &level_schema, &swardd->store, error));
     TRY(spool_open(&swardd->spool, &swardd->loop, options->data, error));
     TRY(importers_init(&swardd->importers, &swardd->clock, (uint64_t)options->import_mb << 20,
                        options->import_seconds, error));

@@ -3,7 +3,7 @@
 #define SWARD_RENDER_FORMS_H
 
 #include "base/bytes.h"
-#include "sward/scene.h"
+#include "sward/looks.h"
 
 /* Level 0 is the finest. */
 #define DETAIL_LEVELS 4

@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/rect.h"
-#include "sward/scene.h"
+#include "sward/looks.h"
 
 #include <epoxy/gl.h>
 

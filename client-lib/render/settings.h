@@ -2,7 +2,7 @@
 #ifndef SWARD_RENDER_SETTINGS_H
 #define SWARD_RENDER_SETTINGS_H
 
-#include "sward/scene.h"
+#include "sward/looks.h"
 
 #include <math.h>
 

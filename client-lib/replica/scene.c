@@ -113,7 +113,8 @@ static void tell_run(const audience *audience, chunk_id id, uint32_t species, co
                                       .species = species,
                                       .first = first,
                                       .count = end - first,
-                                      .total = total});
+                                      .total = total,
+                                      .thinning = 1});
 }
 
 static void tell_chunk(const audience *audience, chunk_id id, const chunk *before, const chunk *after,

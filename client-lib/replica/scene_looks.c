@@ -1,5 +1,6 @@
 /* What a renderer reads from a scene beside settings, samples and blades. */
 #include "replica/scene.h"
+#include "sward/looks.h"
 
 #include "base/exact.h"
 

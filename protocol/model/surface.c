@@ -14,6 +14,8 @@ const char *const channel_names[SWARD_CHANNEL_COUNT + 1] = {
     "ground-3g", "ground-3b", "ground-3a", "ground-4r", "ground-4g", "ground-4b", "ground-4a", NULL,
 };
 
+const char *const map_names[] = {"control", "presets", "ground", NULL};
+
 static const char *const diagonal_names[] = {"main", "other", NULL};
 
 /* clang-format off */
@@ -70,6 +72,10 @@ static const field fields[] = {
      "a bit for each ground layer that is living grass", NULL},
     {"dead-layers", AT(dead_layers), FIELD_INTEGER, 1, FIELD_INTERNAL | FIELD_RENDERS, 0, UINT16_MAX, {{0}},
      "a bit for each ground layer that is dead grass", NULL},
+    {"needs-bake", AT(needs_bake), FIELD_SWITCH, 1, 0, 0, 1, {{1}},
+     "off leaves the surface's blades out of bakes", NULL},
+    {"follow", AT(follow), FIELD_SWITCH, 1, 0, 0, 1, {{1}},
+     "keep a current bake current while it is painted", NULL},
     {0},
 };
 /* clang-format on */

@@ -31,6 +31,8 @@ typedef struct surface {
     double wind_speed, wind_direction[2], draw_distance_m, detail_distance_m;
     double living_colour[3], dead_colour[3], bare_colour[3];
 
+    bool needs_bake, follow;
+
     int64_t map_size[2]; /* for maps yet to be made; 0 for automatic */
     int64_t map_id;      /* 0 while there is no control map */
     bool map_linked;
@@ -44,6 +46,16 @@ extern const entity_class surface_class;
 
 /* By sward_channel, then NULL. */
 extern const char *const channel_names[];
+
+/* The groups of channels that are imported and exported together. */
+typedef enum map_kind {
+    MAP_CONTROL,
+    MAP_PRESETS,
+    MAP_GROUND
+} map_kind;
+
+/* By map_kind, then NULL. */
+extern const char *const map_names[];
 
 /* The byte that a channel has where there is no map. */
 uint8_t surface_neutral(const surface *surface, sward_channel channel);

@@ -30,7 +30,7 @@ static void on_surveyed(survey *survey, const sward_error *error)
     call_continue(CONTAINER_OF(survey, call, survey), reply_with_totals, error);
 }
 
-sward_status bake_start(call *call, sward_error *error)
+static sward_status bake_start(call *call, sward_error *error)
 {
     bool dry_run, full;
     TRY(call_switch(call, "dry-run", &dry_run, error));
@@ -44,7 +44,7 @@ sward_status bake_start(call *call, sward_error *error)
     return SWARD_OK;
 }
 
-sward_status bake_progress(call *call, sward_error *error)
+static sward_status bake_progress(call *call, sward_error *error)
 {
     list_for_each (link, &call->swardd->calls) {
         const struct call *other = CONTAINER_OF(link, struct call, link);
@@ -57,3 +57,9 @@ sward_status bake_progress(call *call, sward_error *error)
     call_end(call, NULL);
     return SWARD_OK;
 }
+
+const command bake_commands[] = {
+    {"bake", bake_start, ROLE_BUILDER, true, ENTITY_WORLD, TAKES("dry-run", "full")},
+    {"progress", bake_progress, ROLE_VIEWER, true, ENTITY_WORLD, TAKES_NOTHING},
+    {0},
+};

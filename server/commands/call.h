@@ -26,8 +26,13 @@ struct call {
 
     char level_name[NAME_SIZE];
     live_level *live; /* NULL if the command needs none */
+    caller caller;
     json_t *arguments, *reply;
     provenance provenance;
+
+    /* A command's own, which is freed as the call ends. */
+    void *state;
+    void (*free_state)(void *state);
 
     /* What the command is about. Once its edit is applied, the reply describes this if it exists. */
     entity_kind kind;
@@ -52,6 +57,23 @@ struct call {
     survey survey;
     bool surveying;
 };
+
+/* A table of these ends with a NULL name. */
+typedef struct command {
+    const char *name;
+    call_step *start;
+    role least_role;
+    bool needs_level;
+    entity_kind kind;
+    const char *const *arguments;
+} command;
+
+/* Every command takes "as", the artist's name, and "ticket", by which to ask for its progress. */
+#define TAKES(...) ((const char *const[]){"as", "ticket", __VA_ARGS__, NULL})
+#define TAKES_NOTHING ((const char *const[]){"as", "ticket", NULL})
+
+/* Each in the file of its name; the last in bakes.c. */
+extern const command level_commands[], team_commands[], bake_commands[];
 
 /* Answers with `call->reply`, or `error`, and frees the call. */
 void call_end(call *call, const sward_error *error);
@@ -112,14 +134,6 @@ sward_status call_forward(const call *call, const char *name, size_t count, swar
 /* Runs the importer and stores what it made. `next` then finds `call->report`, and `call->layers` or the
  * bytes in `call->transfer.result`. */
 sward_status call_import(call *call, call_step *next, sward_error *error);
-
-/* --- The commands, by file --- */
-
-call_step level_list, level_create, level_show, level_delete, level_set, level_import;
-call_step terrain_add, terrain_heights, terrain_remove;
-call_step map_import, map_resize, map_copy, map_remove;
-call_step entity_list, entity_add, entity_set, entity_remove, volume_copy, volume_import;
-call_step bake_start, bake_progress;
 
 /* advice.c: warns where an edit that was applied will not do what was probably meant. */
 void advise(call *call, const level *level, const entity *subject);

@@ -5,61 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct command {
-    const char *name;
-    call_step *start;
-    bool needs_level;
-    entity_kind kind;
-    const char *const *arguments;
-} command;
-
-/* Every command takes "as", the artist's name, and "ticket", by which to ask for its progress. */
-#define TAKES(...) ((const char *const[]){"as", "ticket", __VA_ARGS__, NULL})
-#define TAKES_NOTHING ((const char *const[]){"as", "ticket", NULL})
-#define HEIGHTS "surface", "settings", "files", "raw-size", "raw-type", "byte-order", "nodata", "flip-rows"
-
-/* clang-format off */
-static const command commands[] = {
-    {"level.list",      level_list,      false, ENTITY_WORLD,   TAKES_NOTHING},
-    {"level.create",    level_create,    false, ENTITY_WORLD,   TAKES("settings")},
-    {"level.import",    level_import,    false, ENTITY_WORLD,   TAKES("tiles", "description", "replace")},
-    {"level.show",      level_show,      true,  ENTITY_WORLD,   TAKES_NOTHING},
-    {"level.delete",    level_delete,    false,  ENTITY_WORLD,   TAKES_NOTHING},
-    {"set",             level_set,       true,  ENTITY_WORLD,   TAKES("surface", "settings")},
-    {"terrain.add",     terrain_add,     true,  ENTITY_SURFACE, TAKES(HEIGHTS, "samples")},
-    {"terrain.heights", terrain_heights, true,  ENTITY_SURFACE, TAKES(HEIGHTS)},
-    {"terrain.remove",  terrain_remove,  true,  ENTITY_SURFACE, TAKES("surface")},
-    {"map.import",      map_import,      true,  ENTITY_SURFACE, TAKES("surface", "files", "layer", "channel", "from",
-                                                                      "invert", "linked", "living", "dead", "flip-rows")},
-    {"map.resize",      map_resize,      true,  ENTITY_SURFACE, TAKES("surface", "layer", "size")},
-    {"map.copy",        map_copy,        true,  ENTITY_SURFACE, TAKES("surface", "to")},
-    {"map.remove",      map_remove,      true,  ENTITY_SURFACE, TAKES("surface", "layer")},
-    {"species.list",    entity_list,     true,  ENTITY_SPECIES, TAKES_NOTHING},
-    {"species.add",     entity_add,      true,  ENTITY_SPECIES, TAKES("name", "settings", "mesh", "texture")},
-    {"species.set",     entity_set,      true,  ENTITY_SPECIES, TAKES("name", "settings", "mesh", "texture")},
-    {"species.remove",  entity_remove,   true,  ENTITY_SPECIES, TAKES("name")},
-    {"preset.list",     entity_list,     true,  ENTITY_PRESET,  TAKES_NOTHING},
-    {"preset.add",      entity_add,      true,  ENTITY_PRESET,  TAKES("name", "settings")},
-    {"preset.set",      entity_set,      true,  ENTITY_PRESET,  TAKES("name", "settings")},
-    {"preset.remove",   entity_remove,   true,  ENTITY_PRESET,  TAKES("name")},
-    {"volume.list",     entity_list,     true,  ENTITY_VOLUME,  TAKES_NOTHING},
-    {"volume.add",      entity_add,      true,  ENTITY_VOLUME,  TAKES("name", "settings")},
-    {"volume.set",      entity_set,      true,  ENTITY_VOLUME,  TAKES("name", "settings")},
-    {"volume.remove",   entity_remove,   true,  ENTITY_VOLUME,  TAKES("name")},
-    {"volume.copy",     volume_copy,     true,  ENTITY_VOLUME,  TAKES("from", "name", "settings")},
-    {"volume.import",   volume_import,   true,  ENTITY_VOLUME,  TAKES("volumes")},
-    {"bake",            bake_start,      true,  ENTITY_WORLD,   TAKES("dry-run", "full")},
-    {"progress",        bake_progress,   true,  ENTITY_WORLD,   TAKES_NOTHING},
-};
-/* clang-format on */
+static const command *const tables[] = {level_commands, team_commands, bake_commands};
 
 static sward_status find_command(const char *name, const command **found, sward_error *error)
 {
     suggestion nearest = {.word = name};
-    for (*found = commands; *found < commands + COUNT_OF(commands); (*found)++) {
-        if (strcmp((*found)->name, name) == 0)
-            return SWARD_OK;
-        suggestion_offer(&nearest, (*found)->name);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        for (*found = tables[i]; (*found)->name; (*found)++) {
+            if (strcmp((*found)->name, name) == 0)
+                return SWARD_OK;
+            suggestion_offer(&nearest, (*found)->name);
+        }
     }
     return failure(error, SWARD_NOT_FOUND, "there is no command \"%.64s\"%s", name,
                    suggestion_phrase(&nearest));
@@ -69,11 +25,15 @@ static sward_status begin(call *call, const char *name, const char *level, sward
 {
     const command *command;
     TRY(find_command(name, &command, error));
+    char action[64];
+    snprintf(action, sizeof action, "run %s", command->name);
+    TRY(caller_require(&call->caller, command->least_role, action, error));
     TRY(json_check_keys(call->arguments, command->arguments, command->name, error));
     call->kind = command->kind;
+    snprintf(call->provenance.action, sizeof call->provenance.action, "%s", command->name);
 
-    const char *author = "anonymous";
-    if (call_argument(call, "as"))
+    const char *author = *call->caller.name ? call->caller.name : "anonymous";
+    if (!*call->caller.name && call_argument(call, "as"))
         TRY(call_text(call, "as", &author, error));
     TRY(name_check(author, "artist", error));
     snprintf(call->provenance.author, sizeof call->provenance.author, "%s", author);
@@ -89,8 +49,8 @@ static sward_status begin(call *call, const char *name, const char *level, sward
     return call->reply ? command->start(call, error) : out_of_memory(error);
 }
 
-void command_start(swardd *swardd, const char *name, const char *level, json_t *arguments,
-                   command_answered *answered, void *context, call **pending)
+void command_start(swardd *swardd, const command_request *request, command_answered *answered, void *context,
+                   call **pending)
 {
     sward_error error = {SWARD_NO_MEMORY, "out of memory"};
     call *made = malloc(sizeof *made);
@@ -99,16 +59,18 @@ void command_start(swardd *swardd, const char *name, const char *level, json_t *
         answered(context, NULL, &error);
         return;
     }
-    *made = (call){.swardd = swardd,
-                   .answered = answered,
-                   .context = context,
-                   .pending = pending,
-                   .arguments = json_incref(arguments),
-                   .reply = json_object(),
-                   .provenance.source = EDIT_FROM_DAEMON};
+    *made = (call){
+        .swardd = swardd,
+        .answered = answered,
+        .context = context,
+        .pending = pending,
+        .caller = *request->caller,
+        .arguments = json_incref(request->arguments),
+        .reply = json_object(),
+        .provenance = {.client = request->client, .batch = request->batch, .source = EDIT_FROM_DAEMON}};
     list_init(&made->link);
     list_append(&swardd->calls, &made->link);
-    if (begin(made, name, level, &error) != SWARD_OK)
+    if (begin(made, request->name, request->level, &error) != SWARD_OK)
         call_end(made, &error);
 }
 
@@ -127,6 +89,8 @@ void call_end(call *call, const sward_error *error)
         *call->pending = NULL;
         call->answered(call->context, error ? NULL : call->reply, error);
     }
+    if (call->free_state)
+        call->free_state(call->state);
     if (call->surveying)
         survey_free(&call->survey);
     for (size_t i = 0; i < call->file_count; i++)

@@ -1,5 +1,5 @@
 /* Commands on species, presets and volumes. The table of commands says which kind a call is about. */
-#include "commands/call.h"
+#include "commands/level_commands.h"
 
 #include <string.h>
 

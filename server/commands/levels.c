@@ -1,5 +1,5 @@
 /* Commands on whole levels. */
-#include "commands/call.h"
+#include "commands/level_commands.h"
 #include "edit/describe.h"
 #include "edit/starter.h"
 #include "loop/log.h"

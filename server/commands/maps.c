@@ -1,17 +1,9 @@
 /* Commands on a surface's control, preset and ground maps. */
-#include "commands/call.h"
+#include "commands/level_commands.h"
 #include "edit/describe.h"
 #include "model/fingerprint.h"
 
 #include <string.h>
-
-typedef enum map_kind {
-    MAP_CONTROL,
-    MAP_PRESETS,
-    MAP_GROUND
-} map_kind;
-
-static const char *const map_names[] = {"control", "presets", "ground", NULL};
 
 /* The channels that each is made of. */
 static const struct {

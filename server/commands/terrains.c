@@ -1,6 +1,6 @@
 /* Commands that add terrains and give them heights. */
 #include "base/exact.h"
-#include "commands/call.h"
+#include "commands/level_commands.h"
 #include "edit/describe.h"
 #include "edit/starter.h"
 

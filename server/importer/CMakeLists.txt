@@ -18,7 +18,7 @@ add_library(sward-import STATIC
     formats/raw_file.c formats/tga_file.c formats/tiff_file.c)
 target_include_directories(sward-import PUBLIC ..)
 target_link_libraries(sward-import
-    PUBLIC sward-document
+    PUBLIC sward-document sward-files
     PRIVATE PkgConfig::assimp PkgConfig::libpng PkgConfig::libtiff-4 PkgConfig::stb ${TINYEXR_LIBRARY} m)
 
 add_executable(swardd-import caps.c main.c)

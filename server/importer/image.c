@@ -133,7 +133,7 @@ sward_status image_put_pixels(image *image, pixel_run run, sward_error *error)
 
 static sward_status colour_row(image *image, int32_t y, uint8_t *pixels, sward_error *error)
 {
-    const palette *palette = &image->palette;
+    const colour_table *palette = &image->palette;
     const uint8_t *indices = plane_row(&image->planes[RED], y);
     const int32_t width = image_size(image).width;
     for (int32_t x = 0; x < width; x++) {

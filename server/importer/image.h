@@ -19,11 +19,11 @@ typedef enum component {
 /* "r", "g", "b", "a", NULL. */
 extern const char *const component_letters[];
 
-typedef struct palette {
+typedef struct colour_table {
     unsigned count; /* 0 unless the samples are indices */
     bool has_alpha;
     uint8_t colours[256][COMPONENT_COUNT];
-} palette;
+} colour_table;
 
 /* What a file says about its samples as heights. */
 typedef struct survey {
@@ -40,7 +40,7 @@ typedef struct image {
     char format[64];   /* for people: "PNG, 16-bit grey" */
     unsigned channels; /* in the file: grey, grey and alpha, RGB or RGBA */
     plane planes[COMPONENT_COUNT];
-    palette palette;
+    colour_table palette;
     survey survey;
 } image;
 

@@ -1,3 +1,4 @@
+#include "files/files.h"
 #include "importer/kinds.h"
 
 #include "base/exact.h"
@@ -29,22 +30,6 @@ static const char *format_of(span bytes, const char *name)
         if (text_equal_any_case(dot + 1, extensions[i]))
             return extensions[i];
     return NULL;
-}
-
-static sward_status read_file(const char *path, buffer *bytes, sward_error *error)
-{
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return failure(error, SWARD_IO, "it cannot be read");
-    uint8_t piece[16384];
-    for (size_t size = 1; size > 0 && bytes->size <= FILE_MAX_BYTES;) {
-        size = fread(piece, 1, sizeof piece, file);
-        put_bytes(bytes, piece, size);
-    }
-    fclose(file);
-    if (bytes->size > FILE_MAX_BYTES)
-        return failure(error, SWARD_TOO_LARGE, "a plant's file may have at most %d MB", FILE_MAX_BYTES >> 20);
-    return bytes->failed ? out_of_memory(error) : SWARD_OK;
 }
 
 typedef struct plant {
@@ -166,7 +151,11 @@ sward_status import_plant_mesh(const import_request *request, pack_writer *pack,
     const input_file *file = &request->files[0];
     report->subject = file->name;
     buffer bytes = {0};
-    sward_status status = read_file(file->path, &bytes, error);
+    sward_status status = file_read(file->path, FILE_MAX_BYTES, &bytes, NULL);
+    if (status == SWARD_TOO_LARGE)
+        error_set(error, status, "a plant's file may have at most %d MB", FILE_MAX_BYTES >> 20);
+    else if (status != SWARD_OK)
+        error_set(error, status, "it cannot be read");
     if (status == SWARD_OK)
         status = convert(buffer_span(&bytes), file->name, &pack->packed, report, error);
     buffer_free(&bytes);

@@ -1,6 +1,7 @@
 #include "imports/transfer.h"
 
 #include "document/tile_pack.h"
+#include "files/files.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -175,19 +176,10 @@ static sward_status run_bytes_in(store_task *task, database *database, sward_err
 {
     (void)database;
     transfer *transfer = CONTAINER_OF(task, struct transfer, task);
-    FILE *file = fopen(transfer->path, "rbe");
-    if (!file)
-        return spool_failure(error);
-    uint8_t piece[16384];
-    for (size_t size = 1; size > 0 && transfer->result.size <= transfer->limit;) {
-        size = fread(piece, 1, sizeof piece, file);
-        put_bytes(&transfer->result, piece, size);
-    }
-    const sward_status status = ferror(file) ? spool_failure(error) : SWARD_OK;
-    fclose(file);
-    if (transfer->result.size > transfer->limit)
-        return failure(error, SWARD_TOO_LARGE, "the upload is past the limit of %zu bytes", transfer->limit);
-    return transfer->result.failed ? out_of_memory(error) : status;
+    const sward_status status = file_read(transfer->path, transfer->limit, &transfer->result, error);
+    if (status == SWARD_TOO_LARGE)
+        return failure(error, status, "the upload is past the limit of %zu bytes", transfer->limit);
+    return status;
 }
 
 void transfer_bytes_in(transfer *transfer, live_level *live, const char *path, size_t limit)

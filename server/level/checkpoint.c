@@ -140,7 +140,7 @@ static sward_status replay(live_level *live, const stored_edit *stored, sward_er
         status = edit_advance(&live->current, stored->edit, stored->source, error);
     }
     if (status == SWARD_OK)
-        live->sequence = stored->sequence;
+        live->sequence = live->durable_sequence = stored->sequence;
     return status;
 }
 

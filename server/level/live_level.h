@@ -21,7 +21,8 @@ typedef struct live_level {
 
     tile_pool pool;
     level *current;
-    uint64_t sequence; /* of the last edit applied */
+    uint64_t sequence;         /* of the last edit applied */
+    uint64_t durable_sequence; /* of the last that is safe on disk */
 
     /* The rest is level/'s own. */
     list observers;
@@ -87,6 +88,9 @@ void live_level_forget(live_level *live, const editor *editor);
 typedef struct level_observer {
     list link;
     void (*changed)(struct level_observer *observer, const level *before, const level *after);
+
+    /* `durable_sequence` has risen. */
+    void (*saved)(struct level_observer *observer);
 
     /* It is worth trying again whatever wanted tiles. */
     void (*tiles_arrived)(struct level_observer *observer);

@@ -39,7 +39,17 @@ static sward_status run_save(store_task *task, database *database, sward_error *
 
 static void on_saved(store_task *task, const sward_error *error)
 {
-    finish(CONTAINER_OF(task, submission, task), error);
+    submission *saved = CONTAINER_OF(task, submission, task);
+    live_level *live = saved->live;
+    if (!error) {
+        live->durable_sequence = saved->entry.sequence;
+        list_for_each (link, &live->observers) {
+            level_observer *observer = CONTAINER_OF(link, level_observer, link);
+            if (observer->saved)
+                observer->saved(observer);
+        }
+    }
+    finish(saved, error);
 }
 
 static sward_status try_edit(live_level *live, submission *submission, level **after, sward_error *error)

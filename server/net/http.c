@@ -66,8 +66,11 @@ static void run_command(connection *connection)
         return;
     }
     lws_set_timeout(connection->socket, NO_PENDING_TIMEOUT, 0);
-    command_start(connection->listener->swardd, route->command, *route->level ? route->level : NULL,
-                  arguments, on_answered, connection, &connection->call);
+    const command_request request = {.name = route->command,
+                                     .level = *route->level ? route->level : NULL,
+                                     .arguments = arguments,
+                                     .caller = &CALLER_WITHOUT_LOGIN};
+    command_start(connection->listener->swardd, &request, on_answered, connection, &connection->call);
     json_decref(arguments);
 }
 

@@ -39,7 +39,7 @@ int websocket_on_open(connection *connection, struct lws *socket)
     room *room;
     sward_error error;
     if (rooms_find(&swardd->rooms, connection->route.level, &room, &error) == SWARD_OK)
-        peer_enter(connection->peer, room->live, room->feed);
+        peer_enter(connection->peer, room->live, room->feed, &CALLER_WITHOUT_LOGIN);
     else
         peer_fail(connection->peer, &error);
     return 0;

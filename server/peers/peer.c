@@ -24,6 +24,7 @@ struct peer {
     void *context;
 
     live_level *live; /* NULL if it never entered one */
+    caller caller;
     level_observer observer;
     subscriber subscriber;
     editor editor;
@@ -172,9 +173,10 @@ peer *peer_new(peer_commons *commons, void (*wake)(void *context), void *context
     return made;
 }
 
-void peer_enter(peer *peer, live_level *live, feed *feed)
+void peer_enter(peer *peer, live_level *live, feed *feed, const caller *caller)
 {
     peer->live = live_level_retain(live);
+    peer->caller = *caller;
     alarm_init(&peer->next_turn, live->services->clock, take_turn);
     live_level_observe(live, &peer->observer);
     subscriber_join(&peer->subscriber, feed);
@@ -232,6 +234,9 @@ static sward_status receive_hello(peer *peer, const message *message, sward_erro
                        NAME_MAX_BYTES);
     memcpy(peer->provenance.author, name.data, name.size);
     TRY(name_check(peer->provenance.author, "artist", error));
+    if (*peer->caller.name)
+        memcpy(peer->provenance.author, peer->caller.name, NAME_SIZE);
+    memcpy(peer->caller.name, peer->provenance.author, NAME_SIZE);
     peer->provenance.client = message->identity;
     peer->greeted = peer->owes_synced = true;
     answer(peer, &(struct message){.type = MESSAGE_WELCOME,
@@ -283,7 +288,7 @@ static sward_status note_batch(peer *peer, uint64_t batch, sward_error *error)
 static sward_status receive_command(peer *peer, const message *message, sward_error *error)
 {
     TRY(note_batch(peer, message->batch, error));
-    return requests_take_command(&peer->requests, peer->live->name, peer->provenance.author, message, error);
+    return requests_take_command(&peer->requests, peer->live->name, &peer->caller, message, error);
 }
 
 static sward_status receive_upload(peer *peer, const message *message, sward_error *error)
@@ -296,6 +301,7 @@ static sward_status receive_upload(peer *peer, const message *message, sward_err
 static sward_status receive_edit(peer *peer, const message *message, sward_error *error)
 {
     TRY(note_batch(peer, message->batch, error));
+    TRY(caller_require(&peer->caller, ROLE_PAINTER, "paint", error));
     if (message->payload.size == 0)
         return failure(error, SWARD_MALFORMED, "an edit has no steps");
     TRY(note_strokes(peer, message->payload, error));

@@ -2,6 +2,7 @@
 #ifndef SWARD_PEERS_PEER_H
 #define SWARD_PEERS_PEER_H
 
+#include "access/caller.h"
 #include "bakery/feed.h"
 
 /* What the peers of one daemon share. Zero all but the first two. */
@@ -25,7 +26,7 @@ peer *peer_new(peer_commons *commons, void (*wake)(void *context), void *context
 void peer_free(peer *peer);
 
 /* Call one of these two before anything else. */
-void peer_enter(peer *peer, live_level *live, feed *feed);
+void peer_enter(peer *peer, live_level *live, feed *feed, const caller *caller);
 
 /* The peer takes no more input. It answers the edits that it accepted, sends the error, and is finished. */
 void peer_fail(peer *peer, const sward_error *error);

@@ -72,7 +72,7 @@ static void on_answered(void *context, const json_t *reply, const sward_error *e
     free(text);
 }
 
-sward_status requests_take_command(requests *requests, const char *level, const char *artist,
+sward_status requests_take_command(requests *requests, const char *level, const caller *caller,
                                    const message *message, sward_error *error)
 {
     char name[NAME_SIZE];
@@ -90,8 +90,9 @@ sward_status requests_take_command(requests *requests, const char *level, const 
         on_answered(made, NULL, &refusal);
         return SWARD_OK;
     }
-    json_object_set_new(arguments, "as", json_string(artist));
-    command_start(requests->swardd, name, level, arguments, on_answered, made, &made->call);
+    command_start(requests->swardd,
+                  &(command_request){.name = name, .level = level, .arguments = arguments, .caller = caller},
+                  on_answered, made, &made->call);
     json_decref(arguments);
     return SWARD_OK;
 }

@@ -3,6 +3,7 @@
 #ifndef SWARD_PEERS_REQUESTS_H
 #define SWARD_PEERS_REQUESTS_H
 
+#include "access/caller.h"
 #include "base/list.h"
 #include "wire/message.h"
 
@@ -27,7 +28,7 @@ void requests_init(requests *requests, struct swardd *swardd);
 void requests_abandon(requests *requests);
 
 /* Each fails only if the message breaks the protocol. What the daemon refuses is answered. */
-sward_status requests_take_command(requests *requests, const char *level, const char *artist,
+sward_status requests_take_command(requests *requests, const char *level, const caller *caller,
                                    const message *message, sward_error *error);
 sward_status requests_take_upload(requests *requests, const message *message, sward_error *error);
 

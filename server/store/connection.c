@@ -1,32 +1,28 @@
-/* Opening, migrating and closing a database. */
-#include "store/connection.h"
+/* Opening and migrating a database, and running queries on it. */
+#include "base/table.h"
+#include "store/query.h"
+#include "wire/compression.h"
 
-#include "base/embedded.h"
-
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/* "SWRD", in the file's header. */
-#define APPLICATION_ID 0x53575244
+extern const embedded_file query_files[];
 
-extern const embedded_file migration_files[], query_files[];
+typedef struct prepared {
+    table_entry entry; /* by the hash of its name */
+    sqlite3_stmt *statement;
+} prepared;
 
-static const char *const query_names[QUERY_COUNT] = {
-    [QUERY_BEGIN] = "begin",
-    [QUERY_COMMIT] = "commit",
-    [QUERY_ROLLBACK] = "rollback",
-    [QUERY_LIST_LEVELS] = "list-levels",
-    [QUERY_ADD_LEVEL] = "add-level",
-    [QUERY_DELETE_LEVEL] = "delete-level",
-    [QUERY_ADD_EDIT] = "add-edit",
-    [QUERY_READ_EDITS] = "read-edits",
-    [QUERY_ADD_CHECKPOINT] = "add-checkpoint",
-    [QUERY_READ_CHECKPOINTS] = "read-checkpoints",
-    [QUERY_ADD_TILE] = "add-tile",
-    [QUERY_READ_TILE] = "read-tile",
+struct database {
+    const schema *schema;
+    sqlite3 *connection;
+    table queries;
+    compressor compressor;
+    buffer scratch;
 };
 
-sward_status database_failure(database *database, sward_error *error)
+static sward_status database_failure(database *database, sward_error *error)
 {
     const int code = sqlite3_errcode(database->connection);
     const sward_status status = code == SQLITE_NOMEM                              ? SWARD_NO_MEMORY
@@ -61,9 +57,10 @@ static sward_status check_version(database *database, int *version, sward_error 
     TRY(read_pragma(database, "PRAGMA application_id", &application, error));
     TRY(read_pragma(database, "PRAGMA schema_version", &schema_changes, error));
     TRY(read_pragma(database, "PRAGMA user_version", version, error));
-    while (migration_files[known].name)
+    while (database->schema->migrations[known].name)
         known++;
-    if (*version < 0 || (application != APPLICATION_ID && (application != 0 || schema_changes > 0)))
+    if (*version < 0 ||
+        (application != database->schema->application_id && (application != 0 || schema_changes > 0)))
         return failure(error, SWARD_UNSUPPORTED, "it is an SQLite database of some other program");
     if (*version > known)
         return failure(
@@ -78,14 +75,15 @@ static sward_status migrate(database *database, sward_error *error)
 {
     int version = 0;
     TRY(check_version(database, &version, error));
+    TRY(execute(database, database->schema->pragmas, error));
     TRY(execute(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON",
                 error));
-    for (; migration_files[version].name; version++) {
+    for (; database->schema->migrations[version].name; version++) {
         char finish[128];
         snprintf(finish, sizeof finish, "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
-                 APPLICATION_ID, version + 1);
+                 database->schema->application_id, version + 1);
         TRY(execute(database, "BEGIN IMMEDIATE", error));
-        TRY(execute(database, migration_files[version].text, error));
+        TRY(execute(database, database->schema->migrations[version].text, error));
         TRY(execute(database, finish, error));
     }
     return SWARD_OK;
@@ -97,24 +95,19 @@ static sward_status connect_to(database *database, const char *path, bool writer
     if (sqlite3_open_v2(path, &database->connection, mode | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         return database_failure(database, error);
     sqlite3_busy_timeout(database->connection, 5000);
-    if (writer)
-        TRY(migrate(database, error));
-
-    for (int query = 0; query < QUERY_COUNT; query++) {
-        char heading[64];
-        snprintf(heading, sizeof heading, "\n-- %s\n", query_names[query]);
-        if (sqlite3_prepare_v3(database->connection, strstr(query_files[0].text, heading), -1,
-                               SQLITE_PREPARE_PERSISTENT, &database->queries[query], NULL) != SQLITE_OK)
-            return database_failure(database, error);
-    }
-    return SWARD_OK;
+    return writer ? migrate(database, error) : SWARD_OK;
 }
 
-sward_status database_open(const char *path, bool writer, database **opened, sward_error *error)
+sward_status database_open(const char *folder, const schema *schema, bool writer, database **opened,
+                           sward_error *error)
 {
     database *made = calloc(1, sizeof *made);
     if (!made)
         return out_of_memory(error);
+    made->schema = schema;
+    char path[PATH_MAX];
+    /* SQLite would take a name that starts with "file:" for a URI. */
+    snprintf(path, sizeof path, "%s%s/%s", folder[0] == '/' ? "" : "./", folder, schema->file);
     sward_error cause;
     if (connect_to(made, path, writer, &cause) != SWARD_OK) {
         database_close(made);
@@ -128,10 +121,152 @@ void database_close(database *database)
 {
     if (!database)
         return;
-    for (int query = 0; query < QUERY_COUNT; query++)
-        sqlite3_finalize(database->queries[query]);
+    for (table_entry *entry = table_next(&database->queries, NULL), *next; entry; entry = next) {
+        next = table_next(&database->queries, entry);
+        prepared *query = CONTAINER_OF(entry, prepared, entry);
+        sqlite3_finalize(query->statement);
+        free(query);
+    }
+    table_free(&database->queries);
     sqlite3_close(database->connection);
     compressor_free(&database->compressor);
     buffer_free(&database->scratch);
     free(database);
+}
+
+static const char *query_text(const char *name)
+{
+    char heading[64];
+    snprintf(heading, sizeof heading, "\n-- %s\n", name);
+    const char *text = NULL;
+    for (const embedded_file *file = query_files; file->name && !text; file++)
+        text = strstr(file->text, heading);
+    return text;
+}
+
+static sward_status prepare(database *database, const char *name, sqlite3_stmt **statement,
+                            sward_error *error)
+{
+    const hash128 key = hash_bytes(name, strlen(name));
+    table_entry *known = table_find(&database->queries, key);
+    if (known) {
+        *statement = CONTAINER_OF(known, prepared, entry)->statement;
+        return SWARD_OK;
+    }
+    const char *text = query_text(name);
+    if (!text)
+        return failure(error, SWARD_NOT_FOUND, "there is no query named %s", name);
+    if (sqlite3_prepare_v3(database->connection, text, -1, SQLITE_PREPARE_PERSISTENT, statement, NULL) !=
+        SQLITE_OK)
+        return database_failure(database, error);
+    prepared *made = malloc(sizeof *made);
+    if (!made) {
+        sqlite3_finalize(*statement);
+        return out_of_memory(error);
+    }
+    *made = (prepared){.entry.key = key, .statement = *statement};
+    table_add(&database->queries, &made->entry);
+    return SWARD_OK;
+}
+
+static int bind_all(sqlite3_stmt *statement, const parameter *parameters)
+{
+    int result = SQLITE_OK;
+    for (int at = 1; parameters && parameters->type && result == SQLITE_OK; parameters++, at++) {
+        if (parameters->type == SQLITE_INTEGER)
+            result = sqlite3_bind_int64(statement, at, parameters->integer);
+        else if (parameters->type == SQLITE_TEXT)
+            result = sqlite3_bind_text(statement, at, parameters->bytes, -1, SQLITE_STATIC);
+        else
+            result = sqlite3_bind_blob64(statement, at, parameters->size ? parameters->bytes : "",
+                                         parameters->size, SQLITE_STATIC);
+    }
+    return result;
+}
+
+sward_status query_rows(database *database, const char *name, const parameter *parameters,
+                        row_function *on_row, void *context, sward_error *error)
+{
+    sqlite3_stmt *statement;
+    TRY(prepare(database, name, &statement, error));
+    sward_status status = SWARD_OK;
+    int result = bind_all(statement, parameters);
+    while (status == SWARD_OK && (result == SQLITE_OK || result == SQLITE_ROW)) {
+        result = sqlite3_step(statement);
+        if (result == SQLITE_ROW && on_row)
+            status = on_row(context, statement, error);
+        /* A column that could not be had for want of memory reads as empty. */
+        if (status == SWARD_OK && sqlite3_errcode(database->connection) == SQLITE_NOMEM)
+            status = out_of_memory(error);
+    }
+    if (status == SWARD_OK && result != SQLITE_DONE)
+        status = database_failure(database, error);
+    sqlite3_reset(statement);
+    return status;
+}
+
+sward_status query_change(database *database, const char *name, const parameter *parameters,
+                          sward_error *error)
+{
+    return query_rows(database, name, parameters, NULL, NULL, error);
+}
+
+static sward_status on_integer_row(void *value, sqlite3_stmt *row, sward_error *error)
+{
+    (void)error;
+    *(int64_t *)value = sqlite3_column_int64(row, 0);
+    return SWARD_OK;
+}
+
+sward_status query_integer(database *database, const char *name, const parameter *parameters, int64_t *value,
+                           sward_error *error)
+{
+    return query_rows(database, name, parameters, on_integer_row, value, error);
+}
+
+span column_span(sqlite3_stmt *row, int column)
+{
+    const uint8_t *data = sqlite3_column_blob(row, column);
+    return (span){data, data ? (size_t)sqlite3_column_bytes(row, column) : 0};
+}
+
+const char *column_text(sqlite3_stmt *row, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    return text ? text : "";
+}
+
+hash128 column_hash(sqlite3_stmt *row, int column)
+{
+    reader in = reader_of(column_span(row, column));
+    return in.left == sizeof(hash128) ? take_hash(&in) : (hash128){0};
+}
+
+compressor *database_compressor(database *database)
+{
+    return &database->compressor;
+}
+
+buffer *database_scratch(database *database)
+{
+    return &database->scratch;
+}
+
+sward_status database_begin(database *database, sward_error *error)
+{
+    /* Prepared only when it is needed, a rollback could fail for want of memory. */
+    sqlite3_stmt *rollback;
+    TRY(prepare(database, "rollback", &rollback, error));
+    return query_change(database, "begin", NULL, error);
+}
+
+sward_status database_commit(database *database, sward_error *error)
+{
+    return query_change(database, "commit", NULL, error);
+}
+
+void database_rollback(database *database)
+{
+    /* It fails if SQLite has rolled back by itself, as it does when the disk is full. */
+    query_change(database, "rollback", NULL, NULL);
 }

@@ -1,37 +1,32 @@
-/* The inside of a database: its connection and its prepared queries. Private to store/. */
+/* One connection to an SQLite file, for one thread at a time. Every call on one may block on the disk. */
 #ifndef SWARD_STORE_CONNECTION_H
 #define SWARD_STORE_CONNECTION_H
 
-#include "store/database.h"
-#include "wire/compression.h"
+#include "base/embedded.h"
+#include "base/error.h"
+#include "base/hash.h"
 
-#include <sqlite3.h>
+typedef struct database database;
 
-/* Those of queries.sql. */
-typedef enum query {
-    QUERY_BEGIN,
-    QUERY_COMMIT,
-    QUERY_ROLLBACK,
-    QUERY_LIST_LEVELS,
-    QUERY_ADD_LEVEL,
-    QUERY_DELETE_LEVEL,
-    QUERY_ADD_EDIT,
-    QUERY_READ_EDITS,
-    QUERY_ADD_CHECKPOINT,
-    QUERY_READ_CHECKPOINTS,
-    QUERY_ADD_TILE,
-    QUERY_READ_TILE,
-    QUERY_COUNT
-} query;
+/* One kind of file in the data folder. */
+typedef struct schema {
+    const char *file;
+    const char *lock_file; /* that keeps a second daemon out; may be NULL */
+    int application_id;
+    const char *pragmas; /* for a writer, ahead of those that all have */
+    const embedded_file *migrations;
+} schema;
 
-struct database {
-    sqlite3 *connection;
-    sqlite3_stmt *queries[QUERY_COUNT];
-    compressor compressor;
-    buffer scratch;
-};
+/* A writer creates the file if need be and migrates it. It refuses one from a newer version, untouched. */
+sward_status database_open(const char *folder, const schema *schema, bool writer, database **opened,
+                           sward_error *error);
 
-/* Says what SQLite last said. */
-sward_status database_failure(database *database, sward_error *error);
+/* Accepts NULL. */
+void database_close(database *database);
+
+/* Once a commit has returned, the transaction survives a power cut. */
+sward_status database_begin(database *database, sward_error *error);
+sward_status database_commit(database *database, sward_error *error);
+void database_rollback(database *database);
 
 #endif

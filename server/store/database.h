@@ -1,21 +1,11 @@
-/* One connection to the SQLite file, for one thread at a time. Every call here may block on the disk. */
+/* The artists' database: levels, their journals, checkpoints and tiles. */
 #ifndef SWARD_STORE_DATABASE_H
 #define SWARD_STORE_DATABASE_H
 
 #include "edit/edit.h"
+#include "store/connection.h"
 
-typedef struct database database;
-
-/* A writer creates the file if need be and migrates it. It refuses one from a newer version, untouched. */
-sward_status database_open(const char *path, bool writer, database **opened, sward_error *error);
-
-/* Accepts NULL. */
-void database_close(database *database);
-
-/* Once a commit has returned, the transaction survives a power cut. */
-sward_status database_begin(database *database, sward_error *error);
-sward_status database_commit(database *database, sward_error *error);
-void database_rollback(database *database);
+extern const schema level_schema;
 
 typedef sward_status level_visitor(void *context, int64_t id, const char *name, sward_error *error);
 
@@ -29,6 +19,7 @@ sward_status database_delete_level(database *database, int64_t id, sward_error *
 /* Who made an edit. */
 typedef struct provenance {
     char author[NAME_SIZE];
+    char action[32]; /* the name of a command; empty for painting */
     hash128 client;
     uint64_t batch;
     edit_source source;

@@ -1,5 +1,6 @@
 #include "store/store.h"
 
+#include "files/files.h"
 #include "loop/log.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
+
 #include <unistd.h>
 
 #define RETRY_MS 1000
@@ -167,25 +168,11 @@ database *store_startup_database(store *store)
     return store->reading;
 }
 
-static sward_status make_folders(const char *folder, sward_error *error)
-{
-    char path[PATH_MAX];
-    const size_t length = strlen(folder);
-    if (length == 0 || length > sizeof path - 64)
-        return failure(error, SWARD_INVALID, "the name of the data folder is empty or too long");
-    for (size_t end = 1; end <= length; end++) {
-        snprintf(path, end + 1, "%s", folder);
-        if ((end == length || folder[end] == '/') && mkdir(path, 0777) != 0 && errno != EEXIST)
-            return failure(error, SWARD_IO, "cannot create %s: %s", path, strerror(errno));
-    }
-    return SWARD_OK;
-}
-
 /* The system drops the lock with the process, however that ends. */
-static sward_status lock_folder(store *store, const char *folder, sward_error *error)
+static sward_status lock_folder(store *store, const char *folder, const char *name, sward_error *error)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/lock", folder);
+    snprintf(path, sizeof path, "%s/%s", folder, name);
     store->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (store->lock >= 0 && flock(store->lock, LOCK_EX | LOCK_NB) == 0)
         return SWARD_OK;
@@ -195,20 +182,24 @@ static sward_status lock_folder(store *store, const char *folder, sward_error *e
     return failure(error, SWARD_IO, "cannot lock %s: %s", path, strerror(errno));
 }
 
-static sward_status start(store *store, uv_loop_t *loop, const char *folder, sward_error *error)
+static sward_status start(store *store, uv_loop_t *loop, const char *folder, const schema *schema,
+                          sward_error *error)
 {
-    TRY(make_folders(folder, error));
-    TRY(lock_folder(store, folder, error));
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s%s/sward.db", folder[0] == '/' ? "" : "./", folder);
-    TRY(database_open(path, true, &store->writing, error));
-    TRY(database_open(path, false, &store->reading, error));
+    if (!*folder || strlen(folder) > sizeof path - 64)
+        return failure(error, SWARD_INVALID, "the name of the data folder is empty or too long");
+    snprintf(path, sizeof path, "%s/%s", folder, schema->file);
+    TRY(folders_make(path, error));
+    if (schema->lock_file)
+        TRY(lock_folder(store, folder, schema->lock_file, error));
+    TRY(database_open(folder, schema, true, &store->writing, error));
+    TRY(database_open(folder, schema, false, &store->reading, error));
     TRY(workers_start(loop, 1, &store->writer, error));
     return workers_start(loop, 1, &store->reader, error);
 }
 
-sward_status store_open(uv_loop_t *loop, alarm_clock *clock, const char *folder, store **opened,
-                        sward_error *error)
+sward_status store_open(uv_loop_t *loop, alarm_clock *clock, const char *folder, const schema *schema,
+                        store **opened, sward_error *error)
 {
     store *made = malloc(sizeof *made);
     if (!made)
@@ -217,7 +208,7 @@ sward_status store_open(uv_loop_t *loop, alarm_clock *clock, const char *folder,
     list_init(&made->waiting);
     list_init(&made->committing);
     alarm_init(&made->retry, clock, on_retry);
-    const sward_status status = start(made, loop, folder, error);
+    const sward_status status = start(made, loop, folder, schema, error);
     if (status == SWARD_OK)
         *opened = made;
     else

@@ -29,8 +29,8 @@ typedef struct store_task {
 } store_task;
 
 /* Creates the folder if need be, and locks it against a second daemon. */
-sward_status store_open(uv_loop_t *loop, alarm_clock *clock, const char *folder, store **opened,
-                        sward_error *error);
+sward_status store_open(uv_loop_t *loop, alarm_clock *clock, const char *folder, const schema *schema,
+                        store **opened, sward_error *error);
 
 /* Every task must be done. Accepts NULL. */
 void store_close(store *store);

@@ -21,6 +21,8 @@ benchmark bench_placement, bench_species;        /* placement.c */
 benchmark bench_workers, bench_import;           /* throughput.c */
 benchmark bench_dab, bench_scale, bench_volumes; /* dabs.c */
 
+benchmark bench_bakes, bench_farm, bench_frames; /* each in the file of that name */
+
 /* Ends the run, and the daemons that it started. */
 _Noreturn void bench_fail(const char *format, ...) PRINTF_LIKE(1, 2);
 

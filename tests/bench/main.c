@@ -23,6 +23,9 @@ static const struct {
      bench_scale},
     {"volumes", "The same dab with 1,000 volumes in the level, none near it", bench_volumes},
     {"import", "Importing an 8193 x 8193 16-bit heightmap", bench_import},
+    {"bakes", "Baking, fetching, validating and loading", bench_bakes},
+    {"farm", "Painting while 32 farm clients fetch a bake", bench_farm},
+    {"frames", "Drawing a 512 m field at 64 per m2 from eye height, at 1920 x 1080", bench_frames},
 };
 
 void bench_fail(const char *format, ...)

@@ -86,6 +86,8 @@ static const struct {
     {ENTITY_SURFACE, GROUND, {"map-size", {{64, 64}}}, NEITHER},
     {ENTITY_SURFACE, GROUND, {"map-id", {{77}}}, NEITHER},
     {ENTITY_SURFACE, GROUND, {"map-linked", {{1}}}, NEITHER},
+    {ENTITY_SURFACE, GROUND, {"needs-bake", {{0}}}, NEITHER},
+    {ENTITY_SURFACE, GROUND, {"follow", {{0}}}, NEITHER},
 
     {ENTITY_SPECIES, 1, {"height", {{2}}}, PLACEMENT},
     {ENTITY_SPECIES, 1, {"height-variation", {{0}}}, PLACEMENT},

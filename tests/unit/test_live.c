@@ -58,7 +58,8 @@ static void open_daemon(studio *studio, size_t workers, size_t cache_bytes)
     sward_error error;
     uv_loop_init(&studio->loop);
     alarm_clock_init(&studio->clock, &studio->loop);
-    must(store_open(&studio->loop, &studio->clock, studio->folder, &studio->store, &error), &error);
+    must(store_open(&studio->loop, &studio->clock, studio->folder, &level_schema, &studio->store, &error),
+         &error);
     must(bakery_start(&studio->bakery, &studio->loop, studio->oracle.placer.kernel, workers, cache_bytes,
                       &error),
          &error);
@@ -71,7 +72,7 @@ static void open_daemon(studio *studio, size_t workers, size_t cache_bytes)
         const sward_replica_options options = sward_replica_defaults();
         must(sward_replica_create(&options, &client->replica, &error), &error);
         client->peer = peer_new(&studio->commons, ignore, NULL);
-        peer_enter(client->peer, studio->room->live, studio->room->feed);
+        peer_enter(client->peer, studio->room->live, studio->room->feed, &CALLER_WITHOUT_LOGIN);
     }
 }
 

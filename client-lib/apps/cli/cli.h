@@ -49,8 +49,11 @@ struct command {
 
 #define ANY_WORDS SIZE_MAX
 
-/* commands.c; the table ends with a NULL name. */
-extern const command commands[];
+/* Each table ends with a NULL name. */
+extern const command team_commands[]; /* team_commands.c */
+
+/* commands.c: the commands of all tables in turn; NULL past the last. */
+const command *command_at(size_t index);
 
 /* help.c */
 void print_overview(FILE *out);

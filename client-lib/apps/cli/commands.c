@@ -94,7 +94,7 @@ static const flag watch_flags[] = {
 
 #define OF(kind) (1U << (kind))
 
-const command commands[] = {
+static const command level_commands[] = {
     {"level create", "L [KEY=VALUE ...]", "Make a level, with the starting species and presets.", "level create valley",
      TARGET_LEVEL, 0, ANY_WORDS, create_flags, run_with_settings, print_done, "level.create", OF(ENTITY_WORLD)},
     {"level list", "", "List the levels and their surfaces.", "level list",
@@ -177,3 +177,13 @@ const command commands[] = {
     {0},
 };
 /* clang-format on */
+
+const command *command_at(size_t index)
+{
+    static const command *const tables[] = {level_commands, team_commands};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const command *each = tables[i]; each->name; each++)
+            if (index-- == 0)
+                return each;
+    return NULL;
+}

@@ -1,8 +1,8 @@
 #include "apps/cli/folder.h"
 
-#include "apps/cli/files.h"
 #include "document/json.h"
 #include "document/level_document.h"
+#include "files/files.h"
 
 #include <dirent.h>
 #include <limits.h>

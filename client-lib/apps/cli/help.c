@@ -4,7 +4,8 @@
 
 void print_group(FILE *out, const char *group)
 {
-    for (const command *command = commands; command->name; command++)
+    const command *command;
+    for (size_t i = 0; (command = command_at(i)); i++)
         if (strncmp(command->name, group, strlen(group)) == 0)
             fprintf(out, "  %-17s %s\n", command->name, command->summary);
 }

@@ -1,7 +1,7 @@
 #include "apps/cli/http.h"
 
-#include "apps/cli/files.h"
 #include "apps/cli/progress.h"
+#include "files/files.h"
 
 #include <curl/curl.h>
 #include <errno.h>

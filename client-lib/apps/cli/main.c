@@ -39,7 +39,8 @@ static const char *take_word(int *count, char **values)
 static bool is_group(const char *word)
 {
     const size_t length = strlen(word);
-    for (const command *command = commands; command->name; command++)
+    const command *command;
+    for (size_t i = 0; (command = command_at(i)); i++)
         if (strncmp(command->name, word, length) == 0 && command->name[length] == ' ')
             return true;
     return false;
@@ -48,12 +49,12 @@ static bool is_group(const char *word)
 static sward_status find_command(const char *name, const command **found, sward_error *error)
 {
     suggestion nearest = {.word = name};
-    for (*found = commands; (*found)->name; (*found)++) {
+    for (size_t i = 0; (*found = command_at(i)); i++) {
         if (strcmp((*found)->name, name) == 0)
             return SWARD_OK;
         suggestion_offer(&nearest, (*found)->name);
     }
-    *found = NULL;
+
     return failure(error, SWARD_INVALID, "there is no command \"%.64s\"%s", name,
                    suggestion_phrase(&nearest));
 }

@@ -1,18 +1,12 @@
 /* sward map export */
-#include "apps/cli/files.h"
 #include "apps/cli/live.h"
+#include "files/files.h"
 #include "model/ground.h"
 
 #include <math.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef enum map_kind {
-    MAP_CONTROL,
-    MAP_PRESETS,
-    MAP_GROUND
-} map_kind;
 
 /* One file's worth of a map. */
 typedef struct picture {
@@ -125,10 +119,9 @@ static sward_status export_map(invocation *call, live *live, void *user, sward_e
 
 sward_status run_map_export(invocation *call, sward_error *error)
 {
-    static const char *const names[] = {"control", "presets", "ground", NULL};
     unsigned index = MAP_CONTROL;
     if (flag_value(call, "layer"))
-        TRY(as_misuse(call, choice_find(names, flag_value(call, "layer"), "--layer", &index, error)));
+        TRY(as_misuse(call, choice_find(map_names, flag_value(call, "layer"), "--layer", &index, error)));
     for (size_t i = 0; i < call->arguments.word_count; i++) {
         const char *extension = strrchr(call->arguments.words[i], '.');
         if (extension && !strchr(extension, '/') && !text_equal_any_case(extension, ".png"))

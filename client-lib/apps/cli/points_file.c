@@ -1,8 +1,8 @@
 #include "apps/cli/points_file.h"
 
-#include "apps/cli/files.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "files/files.h"
 #include "sward/brush.h"
 
 #include <string.h>

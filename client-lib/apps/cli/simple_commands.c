@@ -1,7 +1,7 @@
 /* The commands that are one request to the daemon. */
 #include "apps/cli/cli.h"
-#include "apps/cli/files.h"
 #include "base/number.h"
+#include "files/files.h"
 
 #include <string.h>
 #include <time.h>

@@ -44,7 +44,7 @@
 #ifndef SWARD_RENDER_H
 #define SWARD_RENDER_H
 
-#include "sward/scene.h"
+#include "sward/looks.h"
 
 #ifdef __cplusplus
 extern "C" {

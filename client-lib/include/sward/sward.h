@@ -48,6 +48,7 @@
 #define SWARD_SWARD_H
 
 #include "sward/link.h"
+#include "sward/looks.h"
 #include "sward/replica.h"
 #include "sward/scene.h"
 

@@ -34,7 +34,7 @@ static png_voidp allocate(png_structp png, png_alloc_size_t size)
     return memory;
 }
 
-static void read_palette(const png_reading *reading, palette *palette)
+static void read_palette(const png_reading *reading, colour_table *palette)
 {
     png_colorp colours = NULL;
     png_bytep alphas = NULL;

@@ -79,7 +79,7 @@ static void skip_pixels(reader *in, const tga_header *header)
     }
 }
 
-static void read_palette(const tga_header *header, palette *palette)
+static void read_palette(const tga_header *header, colour_table *palette)
 {
     palette->count = (unsigned)header->first_colour + header->colour_count;
     palette->has_alpha = header->colour_bits == 32;

@@ -122,7 +122,7 @@ static sward_status check_layout(const tiff_layout *layout, sward_error *error)
     return SWARD_OK;
 }
 
-static void read_palette(TIFF *tiff, unsigned bits, palette *palette)
+static void read_palette(TIFF *tiff, unsigned bits, colour_table *palette)
 {
     uint16_t *levels[3];
     if (!TIFFGetField(tiff, TIFFTAG_COLORMAP, &levels[RED], &levels[GREEN], &levels[BLUE]))

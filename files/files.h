@@ -1,6 +1,6 @@
 /* Whole files. */
-#ifndef SWARD_CLI_FILES_H
-#define SWARD_CLI_FILES_H
+#ifndef SWARD_FILES_FILES_H
+#define SWARD_FILES_FILES_H
 
 #include "base/bytes.h"
 #include "base/error.h"

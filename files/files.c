@@ -1,4 +1,4 @@
-#include "apps/cli/files.h"
+#include "files/files.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -9,7 +9,7 @@
 
 sward_status file_read(const char *path, size_t limit, buffer *bytes, sward_error *error)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
     if (!file)
         return failure(error, errno == ENOENT ? SWARD_NOT_FOUND : SWARD_IO, "cannot read %s: %s", path,
                        strerror(errno));
@@ -44,7 +44,7 @@ bool file_holds(const char *path, span bytes)
 
 static bool write_whole(const char *path, span bytes)
 {
-    FILE *file = fopen(path, "wb");
+    FILE *file = fopen(path, "wbe");
     if (!file)
         return false;
     const bool written = fwrite(bytes.data, 1, bytes.size, file) == bytes.size;

@@ -1,0 +1,1 @@
+# Bakes in a game: the part of libsward that needs no daemon.

@@ -1,0 +1,37 @@
+#include "commands/level_commands.h"
+
+#define HEIGHTS "surface", "settings", "files", "raw-size", "raw-type", "byte-order", "nodata", "flip-rows"
+
+/* clang-format off */
+const command level_commands[] = {
+    {"level.list",      level_list,      ROLE_VIEWER,  false, ENTITY_WORLD,   TAKES_NOTHING},
+    {"level.create",    level_create,    ROLE_PAINTER, false, ENTITY_WORLD,   TAKES("settings")},
+    {"level.import",    level_import,    ROLE_PAINTER, false, ENTITY_WORLD,   TAKES("tiles", "description", "replace")},
+    {"level.show",      level_show,      ROLE_VIEWER,  true,  ENTITY_WORLD,   TAKES_NOTHING},
+    {"level.delete",    level_delete,    ROLE_ADMIN,   false, ENTITY_WORLD,   TAKES_NOTHING},
+    {"set",             level_set,       ROLE_PAINTER, true,  ENTITY_WORLD,   TAKES("surface", "settings")},
+    {"terrain.add",     terrain_add,     ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES(HEIGHTS, "samples")},
+    {"terrain.heights", terrain_heights, ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES(HEIGHTS)},
+    {"terrain.remove",  terrain_remove,  ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES("surface")},
+    {"map.import",      map_import,      ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES("surface", "files", "layer", "channel", "from",
+                                                                                    "invert", "linked", "living", "dead", "flip-rows")},
+    {"map.resize",      map_resize,      ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES("surface", "layer", "size")},
+    {"map.copy",        map_copy,        ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES("surface", "to")},
+    {"map.remove",      map_remove,      ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES("surface", "layer")},
+    {"species.list",    entity_list,     ROLE_VIEWER,  true,  ENTITY_SPECIES, TAKES_NOTHING},
+    {"species.add",     entity_add,      ROLE_PAINTER, true,  ENTITY_SPECIES, TAKES("name", "settings", "mesh", "texture")},
+    {"species.set",     entity_set,      ROLE_PAINTER, true,  ENTITY_SPECIES, TAKES("name", "settings", "mesh", "texture")},
+    {"species.remove",  entity_remove,   ROLE_PAINTER, true,  ENTITY_SPECIES, TAKES("name")},
+    {"preset.list",     entity_list,     ROLE_VIEWER,  true,  ENTITY_PRESET,  TAKES_NOTHING},
+    {"preset.add",      entity_add,      ROLE_PAINTER, true,  ENTITY_PRESET,  TAKES("name", "settings")},
+    {"preset.set",      entity_set,      ROLE_PAINTER, true,  ENTITY_PRESET,  TAKES("name", "settings")},
+    {"preset.remove",   entity_remove,   ROLE_PAINTER, true,  ENTITY_PRESET,  TAKES("name")},
+    {"volume.list",     entity_list,     ROLE_VIEWER,  true,  ENTITY_VOLUME,  TAKES_NOTHING},
+    {"volume.add",      entity_add,      ROLE_PAINTER, true,  ENTITY_VOLUME,  TAKES("name", "settings")},
+    {"volume.set",      entity_set,      ROLE_PAINTER, true,  ENTITY_VOLUME,  TAKES("name", "settings")},
+    {"volume.remove",   entity_remove,   ROLE_PAINTER, true,  ENTITY_VOLUME,  TAKES("name")},
+    {"volume.copy",     volume_copy,     ROLE_PAINTER, true,  ENTITY_VOLUME,  TAKES("from", "name", "settings")},
+    {"volume.import",   volume_import,   ROLE_PAINTER, true,  ENTITY_VOLUME,  TAKES("volumes")},
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,12 @@
+/* The commands that make and change a level, by file. Private to commands/. */
+#ifndef SWARD_COMMANDS_LEVEL_COMMANDS_H
+#define SWARD_COMMANDS_LEVEL_COMMANDS_H
+
+#include "commands/call.h"
+
+call_step level_list, level_create, level_show, level_delete, level_set, level_import;
+call_step terrain_add, terrain_heights, terrain_remove;
+call_step map_import, map_resize, map_copy, map_remove;
+call_step entity_list, entity_add, entity_set, entity_remove, volume_copy, volume_import;
+
+#endif

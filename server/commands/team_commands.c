@@ -1,0 +1,3 @@
+#include "commands/call.h"
+
+const command team_commands[] = {{0}};

@@ -1,0 +1,6 @@
+#include "bench/bench.h"
+
+void bench_frames(bench *bench)
+{
+    (void)bench;
+}
