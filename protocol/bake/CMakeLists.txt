@@ -1,1 +1,7 @@
-# The files of a bake.
+# A bake's binary files and its states, which need no library.
+add_library(sward-payload STATIC estimate.c level_file.c payload.c plain.c verdict.c)
+target_link_libraries(sward-payload PUBLIC sward-model)
+
+# Its JSON files, and the bake as a whole.
+add_library(sward-bake STATIC manifest.c metadata.c)
+target_link_libraries(sward-bake PUBLIC sward-payload sward-document)

@@ -57,6 +57,19 @@ char *json_text(const json_t *value, size_t flags)
     return text;
 }
 
+sward_status json_to_file(json_t *value, buffer *text, sward_error *error)
+{
+    char *dumped = value ? json_text(value, JSON_INDENT(2) | JSON_SORT_KEYS) : NULL;
+    json_decref(value);
+    if (!dumped)
+        return out_of_memory(error);
+    buffer_clear(text);
+    put_bytes(text, dumped, strlen(dumped));
+    put_u8(text, '\n');
+    free(dumped);
+    return text->failed ? out_of_memory(error) : SWARD_OK;
+}
+
 sward_status json_parse(span text, const char *what, json_t **value, sward_error *error)
 {
     if (text.size >= 2 && (memcmp(text.data, "\xff\xfe", 2) == 0 || memcmp(text.data, "\xfe\xff", 2) == 0))
@@ -96,6 +109,27 @@ sward_status json_to_numbers(const json_t *value, const char *what, size_t count
         return SWARD_OK;
     return count == 1 ? failure(error, SWARD_INVALID, "%s must be a number", what)
                       : failure(error, SWARD_INVALID, "%s must be %zu numbers", what, count);
+}
+
+json_t *json_from_hash(hash128 hash)
+{
+    return json_string(hash_to_text(hash).digits);
+}
+
+bool json_hash_at(const json_t *object, const char *key, hash128 *hash)
+{
+    const char *digits = json_string_value(json_object_get(object, key));
+    return digits && hash_from_text(digits, hash);
+}
+
+bool json_count_at(const json_t *object, const char *key, uint64_t *count)
+{
+    double number;
+    if (json_to_numbers(json_object_get(object, key), key, 1, &number, NULL) != SWARD_OK ||
+        !(number >= 0 && number <= 0x1p53))
+        return false;
+    *count = (uint64_t)number;
+    return number == (double)*count;
 }
 
 sward_status json_check_keys(json_t *object, const char *const *known, const char *what, sward_error *error)

@@ -16,13 +16,11 @@ typedef struct reading {
     json_t *kept; /* all JSON that has been parsed, to be freed at the end */
 } reading;
 
-/* However a tool has respelled it: 3, 3.0 or "3". -1 if it is not a whole number of 32 bits. */
+/* -1 if it is not a whole number of 32 bits. */
 static int64_t whole_at(const json_t *object, const char *key)
 {
-    double number;
-    const bool good = json_to_numbers(json_object_get(object, key), key, 1, &number, NULL) == SWARD_OK &&
-                      number >= 0 && number <= UINT32_MAX;
-    return good && number == (uint32_t)number ? (int64_t)number : -1;
+    uint64_t number;
+    return json_count_at(object, key, &number) && number <= UINT32_MAX ? (int64_t)number : -1;
 }
 
 static sward_status apply(reading *reading)

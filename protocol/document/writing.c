@@ -2,8 +2,6 @@
 #include "document/level_document.h"
 #include "document/names.h"
 
-#include <stdlib.h>
-
 typedef struct writing {
     const level *level;
     blob_writer *write;
@@ -14,15 +12,11 @@ typedef struct writing {
 /* Takes over `value`, which is NULL if memory ran out. */
 static sward_status write_json(const writing *writing, const char *name, json_t *value)
 {
-    char *text = value ? json_text(value, JSON_INDENT(2) | JSON_SORT_KEYS) : NULL;
-    json_decref(value);
-    if (!text)
-        return out_of_memory(writing->error);
-    const size_t length = strlen(text);
-    text[length] = '\n';
-    const sward_status status =
-        writing->write(writing->context, name, (span){(const uint8_t *)text, length + 1}, writing->error);
-    free(text);
+    buffer text = {0};
+    sward_status status = json_to_file(value, &text, writing->error);
+    if (status == SWARD_OK)
+        status = writing->write(writing->context, name, buffer_span(&text), writing->error);
+    buffer_free(&text);
     return status;
 }
 
@@ -43,7 +37,7 @@ static sward_status write_tile(const writing *writing, const surface *surface, s
     TRY(writing->write(writing->context, tile_blob(surface, channel, x, z).text, bytes, writing->error));
     char place[32];
     snprintf(place, sizeof place, "%03d_%03d", z, x);
-    return add(writing, hashes, place, json_string(hash_to_text(hash_bytes(bytes.data, bytes.size)).digits));
+    return add(writing, hashes, place, json_from_hash(hash_bytes(bytes.data, bytes.size)));
 }
 
 static sward_status write_layers(const writing *writing, const surface *surface, json_t *described)
@@ -86,7 +80,7 @@ static sward_status write_species_parts(const writing *writing, const entity *sp
         TRY(writing->write(writing->context, species_blob(species->id, species->name, slot).text, bytes,
                            writing->error));
         TRY(add(writing, described, species_part(slot),
-                json_string(hash_to_text(entity_attachment_hash(species, slot)).digits)));
+                json_from_hash(entity_attachment_hash(species, slot))));
     }
     return SWARD_OK;
 }
