@@ -1,4 +1,8 @@
 # What both the daemon and its clients do with files.
-add_library(sward-files STATIC files.c)
+add_library(sward-files STATIC files.c open_file.c stage.c)
 target_include_directories(sward-files PUBLIC ..)
 target_link_libraries(sward-files PUBLIC sward-model)
+
+# Levels and bakes as folders.
+add_library(sward-folders STATIC bake_folder.c level_folder.c)
+target_link_libraries(sward-folders PUBLIC sward-files sward-bake)

@@ -1,11 +1,17 @@
 #include "files/files.h"
 
-#include <errno.h>
-#include <limits.h>
+#include <dirent.h>
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+file_path path_in(const char *folder, const char *name)
+{
+    file_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
+    return path;
+}
 
 sward_status file_read(const char *path, size_t limit, buffer *bytes, sward_error *error)
 {
@@ -71,7 +77,56 @@ sward_status folders_make(const char *path, sward_error *error)
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
         if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-            return failure(error, SWARD_IO, "cannot create %s: %s", folder, strerror(errno));
+            return system_failure(error, "create", folder);
     }
     return SWARD_OK;
+}
+
+static int is_entry(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static sward_status walk_from(const char *folder, const char *name, folder_visitor *visit, void *context,
+                              sward_error *error)
+{
+    const file_path path = path_in(folder, name);
+    struct stat facts;
+    if (lstat(*name ? path.text : folder, &facts) != 0)
+        return errno == ENOENT || errno == ENOTDIR ? SWARD_OK : system_failure(error, "read", path.text);
+    if (!S_ISDIR(facts.st_mode))
+        return *name ? visit(context, name, false, error) : SWARD_OK;
+
+    /* The list is taken first, since visitors move and remove what it names. */
+    struct dirent **entries;
+    const int count = scandir(path.text, &entries, is_entry, NULL);
+    if (count < 0)
+        return system_failure(error, "read", path.text);
+    sward_status status = SWARD_OK;
+    for (int i = 0; i < count; i++) {
+        const file_path inner = path_in(name, entries[i]->d_name);
+        if (status == SWARD_OK)
+            status = walk_from(folder, inner.text + !*name, visit, context, error);
+        free(entries[i]);
+    }
+    free(entries);
+    return status == SWARD_OK ? visit(context, name, true, error) : status;
+}
+
+sward_status folder_walk(const char *folder, folder_visitor *visit, void *context, sward_error *error)
+{
+    return walk_from(folder, "", visit, context, error);
+}
+
+static sward_status remove_entry(void *folder, const char *name, bool is_folder, sward_error *error)
+{
+    const file_path path = path_in(folder, name);
+    return (is_folder ? rmdir(path.text) : unlink(path.text)) == 0
+               ? SWARD_OK
+               : system_failure(error, "remove", path.text);
+}
+
+sward_status folder_remove(const char *folder, sward_error *error)
+{
+    return folder_walk(folder, remove_entry, (void *)folder, error);
 }

@@ -1,9 +1,23 @@
-/* Whole files. */
+/* Whole files, and folders. */
 #ifndef SWARD_FILES_FILES_H
 #define SWARD_FILES_FILES_H
 
 #include "base/bytes.h"
 #include "base/error.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+
+typedef struct file_path {
+    char text[PATH_MAX];
+} file_path;
+
+file_path path_in(const char *folder, const char *name);
+
+/* "cannot VERB PATH", and what errno says. */
+#define system_failure(error, verb, path) \
+    failure((error), SWARD_IO, "cannot %s %s: %s", (verb), (path), strerror(errno))
 
 /* Replaces what `bytes` holds, and leaves a zero byte after the end. "-" is standard input. */
 sward_status file_read(const char *path, size_t limit, buffer *bytes, sward_error *error);
@@ -15,5 +29,15 @@ sward_status file_write(const char *path, span bytes, sward_error *error);
 
 /* Makes the folders that `path` lies in. */
 sward_status folders_make(const char *path, sward_error *error);
+
+/* `name` is a path within the folder that is being walked. */
+typedef sward_status folder_visitor(void *context, const char *name, bool is_folder, sward_error *error);
+
+/* Visits all that is in a folder, each folder after what it holds, and last "" for the folder itself. It
+ * follows no link, and does nothing if there is no such folder. */
+sward_status folder_walk(const char *folder, folder_visitor *visit, void *context, sward_error *error);
+
+/* With all that it holds. */
+sward_status folder_remove(const char *folder, sward_error *error);
 
 #endif

@@ -17,7 +17,7 @@
 #define HEAD_SUFFIX ".swardhashes" /* a payload's head alone, for a game that ships only the inputs */
 
 typedef struct bake_name {
-    char text[NAME_SIZE + 16];
+    char text[NAME_SIZE + 32];
 } bake_name;
 
 static inline bake_name bake_name_of(const char *surface, const char *suffix)

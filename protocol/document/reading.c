@@ -9,10 +9,12 @@ typedef struct reading {
     level *level;
     blob_reader *read;
     void *context;
+    sample_care care;
     sward_error *error;
     blob_name file; /* the JSON that is being read, for errors */
     uint32_t last_id;
     buffer bytes, edit;
+    buffer tiles; /* references that keep the tiles which `edit` names */
     json_t *kept; /* all JSON that has been parsed, to be freed at the end */
 } reading;
 
@@ -106,10 +108,42 @@ static sward_status put_shape(reading *reading, uint32_t id, const char *channel
     return SWARD_OK;
 }
 
-static sward_status read_tile(reading *reading, uint32_t id, sward_channel channel, const char *place,
-                              const json_t *hash)
+/* The name of the tile whose blob was just read, once it is padded to a whole one; and the tile itself, if
+ * samples are kept. */
+static sward_status take_tile(reading *reading, const layer *layer, texel_rect texels, hash128 *hash,
+                              sward_error *error)
 {
-    const surface *surface = level_surface(reading->level, id);
+    uint8_t padded[TILE_MAX_BYTES];
+    const size_t size = layer_tile_size(layer);
+    const uint8_t *samples = reading->bytes.data;
+    if (reading->bytes.size < size) {
+        const size_t row = reading->bytes.size / rect_height(texels);
+        memset(padded, layer->shape.fill, size);
+        for (size_t z = 0; z < rect_height(texels); z++)
+            memcpy(padded + z * (size / TILE_SIDE), samples + z * row, row);
+        samples = padded;
+        *hash = hash_bytes(padded, size);
+    }
+    if (reading->care != SAMPLES_KEPT)
+        return SWARD_OK;
+    tile *kept = tile_from_bytes(reading->level->pool, samples, size);
+    put_bytes(&reading->tiles, &kept, sizeof kept);
+    if (reading->tiles.failed)
+        tile_release(kept);
+    return kept && !reading->tiles.failed ? SWARD_OK : out_of_memory(error);
+}
+
+static void release_tiles(reading *reading)
+{
+    for (size_t i = 0; i < reading->tiles.size / sizeof(tile *); i++)
+        tile_release(((tile **)(void *)reading->tiles.data)[i]);
+    buffer_clear(&reading->tiles);
+}
+
+/* `absent` is the hash of a tile of nothing but the fill value. */
+static sward_status put_tile(reading *reading, const surface *surface, sward_channel channel,
+                             const char *place, const json_t *listed, hash128 absent)
+{
     const layer *layer = &surface->channels[channel];
     const bool well_named = strlen(place) == 7 && strspn(place, "0123456789") == 3 && place[3] == '_' &&
                             strspn(place + 4, "0123456789") == 3;
@@ -120,30 +154,52 @@ static sward_status read_tile(reading *reading, uint32_t id, sward_channel chann
         return failure(reading->error, SWARD_INVALID, "layer %s has no place for a tile \"%.32s\"",
                        channel_names[channel], place);
 
-    const blob_name name = tile_blob(surface, channel, x, z);
-    TRY(read_checked(reading, name.text, hash));
-    if (reading->bytes.size != rect_area(texels) * sample_size(layer->shape.type))
-        return failure(reading->error, SWARD_INVALID, "%s is not %zu x %zu samples of %s", name.text,
-                       rect_width(texels), rect_height(texels), sample_type_names[layer->shape.type]);
-    uint8_t *samples = edit_put_texels(&reading->edit, id, channel, texels, layer->shape.type);
-    if (samples)
-        memcpy(samples, reading->bytes.data, reading->bytes.size);
-    return apply(reading);
+    hash128 hash = {0};
+    if (!json_hash_at(listed, place, &hash) || reading->care != SAMPLES_NAMED ||
+        rect_area(texels) < TILE_SAMPLES) {
+        const blob_name name = tile_blob(surface, channel, x, z);
+        TRY(read_checked(reading, name.text, json_object_get(listed, place)));
+        if (reading->bytes.size != rect_area(texels) * sample_size(layer->shape.type))
+            return failure(reading->error, SWARD_INVALID, "%s is not %zu x %zu samples of %s", name.text,
+                           rect_width(texels), rect_height(texels), sample_type_names[layer->shape.type]);
+        TRY(take_tile(reading, layer, texels, &hash, reading->error));
+    }
+    if (!hash_equal(hash, absent))
+        put_tile_name(&reading->edit, x, z, hash);
+    return SWARD_OK;
+}
+
+static sward_status put_tiles(reading *reading, const surface *surface, sward_channel channel, json_t *listed)
+{
+    const layer *layer = &surface->channels[channel];
+    uint8_t fill[TILE_MAX_BYTES];
+    const hash128 absent = hash_bytes(memset(fill, layer->shape.fill, sizeof fill), layer_tile_size(layer));
+    const size_t step = edit_open_tiles(&reading->edit, surface->entity.id, channel);
+    const char *place;
+    json_t *hash;
+    json_object_foreach (listed, place, hash)
+        TRY(put_tile(reading, surface, channel, place, listed, absent));
+    section_close(&reading->edit, step);
+    return SWARD_OK;
 }
 
 static sward_status read_samples(reading *reading, uint32_t id, json_t *layers)
 {
-    const char *channel_name, *place;
-    json_t *described, *hash;
+    const char *channel_name;
+    json_t *described;
     json_object_foreach (layers, channel_name, described) {
         unsigned channel;
         TRY(choice_find(channel_names, channel_name, "a layer", &channel, reading->error));
-        json_object_foreach (json_object_get(described, "tiles"), place, hash)
-            TRY(read_tile(reading, id, channel, place, hash));
+        TRY(put_tiles(reading, level_surface(reading->level, id), channel,
+                      json_object_get(described, "tiles")));
+        json_object_clear(described);
     }
+    TRY(apply(reading));
+    release_tiles(reading);
+
     const layer *presets = &level_surface(reading->level, id)->channels[SWARD_CHANNEL_PRESETS];
     palette present = {0};
-    if (layer_exists(presets) && palette_add_map(&present, presets))
+    if (reading->care == SAMPLES_KEPT && layer_exists(presets) && palette_add_map(&present, presets))
         edit_put_attach(&reading->edit, ENTITY_SURFACE, id, SURFACE_PALETTE,
                         (span){present.bits, sizeof present});
     return apply(reading);
@@ -219,13 +275,19 @@ static sward_status read_all(reading *reading)
     return read_kind(reading, ENTITY_VOLUME, volumes);
 }
 
-sward_status level_from_document(tile_pool *pool, blob_reader *read, void *context, level **loaded,
-                                 sward_error *error)
+sward_status level_from_document(tile_pool *pool, blob_reader *read, void *context, sample_care care,
+                                 level **loaded, sward_error *error)
 {
     sward_error cause;
-    reading reading = {
-        .level = level_new(pool), .read = read, .context = context, .error = &cause, .kept = json_array()};
+    reading reading = {.level = level_new(pool),
+                       .read = read,
+                       .context = context,
+                       .care = care,
+                       .error = &cause,
+                       .kept = json_array()};
     const sward_status status = reading.level ? read_all(&reading) : out_of_memory(&cause);
+    release_tiles(&reading);
+    buffer_free(&reading.tiles);
     buffer_free(&reading.bytes);
     buffer_free(&reading.edit);
     json_decref(reading.kept);

@@ -26,7 +26,7 @@ def test_every_command_has_an_example_and_the_examples_work(daemon):
     daemon.file("roads.json", '[{"name": "lay-by", "density": 0}]')
     examples = {}
     for command in commands(daemon):
-        if command != "render":
+        if command not in ("render", "view"):
             text = daemon.run(*command.split(), "--help").stdout
             examples[command] = shlex.split(re.search(r"Example:\n  sward (.*)", text)[1])
     assert len(examples) > 30

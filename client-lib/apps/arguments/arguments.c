@@ -12,6 +12,7 @@
 const flag client_flags[] = {
     {"server", "URL", "the daemon; or SWARD_SERVER; " SWARD_DEFAULT_SERVER " by default", 0},
     {"token", "TOKEN", "sent to the daemon as a bearer token; or SWARD_TOKEN", 0},
+    {"ca-file", "FILE", "the authorities to trust for https, not the system's; or SWARD_CA_FILE", 0},
     {"as", "NAME", "the artist; the login name by default", 0},
     {"json", NULL, "print the result as JSON", 0},
     {"help", NULL, "print this", 'h'},
@@ -129,6 +130,11 @@ const char *arguments_server(const arguments *arguments)
 const char *arguments_token(const arguments *arguments)
 {
     return flag_or_environment(arguments, "token", "SWARD_TOKEN");
+}
+
+const char *arguments_ca_file(const arguments *arguments)
+{
+    return flag_or_environment(arguments, "ca-file", "SWARD_CA_FILE");
 }
 
 const char *arguments_artist(const arguments *arguments)

@@ -18,7 +18,7 @@ typedef struct flag {
     char letter; /* for -x; or 0 */
 } flag;
 
-/* --server, --token, --as, --json and --help. */
+/* --server, --token, --ca-file, --as, --json and --help. */
 extern const flag client_flags[];
 
 #define ARGUMENTS_MAX_FLAGS 48
@@ -47,9 +47,10 @@ sward_status arguments_numbers(const arguments *arguments, const char *name, siz
 
 void flags_print(FILE *out, const flag *flags);
 
-/* From client_flags, or else the environment, or else the defaults. The token may be NULL. */
+/* From client_flags, or else the environment, or else the defaults. The token and the file may be NULL. */
 const char *arguments_server(const arguments *arguments);
 const char *arguments_token(const arguments *arguments);
+const char *arguments_ca_file(const arguments *arguments);
 const char *arguments_artist(const arguments *arguments);
 
 #endif

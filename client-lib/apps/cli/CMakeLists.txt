@@ -7,4 +7,4 @@ add_executable(sward-cli
 file(GLOB team_sources CONFIGURE_DEPENDS team*.c)
 target_sources(sward-cli PRIVATE ${team_sources})
 set_target_properties(sward-cli PROPERTIES OUTPUT_NAME sward)
-target_link_libraries(sward-cli PRIVATE sward-arguments sward-files sward-document sward-link PkgConfig::libcurl PkgConfig::libpng m)
+target_link_libraries(sward-cli PRIVATE sward-arguments sward-folders sward-link PkgConfig::libcurl PkgConfig::libpng m)

@@ -16,6 +16,7 @@ typedef struct invocation {
     arguments arguments;
     address server;
     const char *token, *artist;
+    const char *ca_file; /* NULL for the system's authorities */
     bool json;
     bool misused; /* the error is one of usage */
 

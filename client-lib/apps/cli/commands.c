@@ -172,7 +172,9 @@ static const command level_commands[] = {
      TARGET_LEVEL, 0, 0, bake_flags, run_bake, print_bake, "bake", 0},
     {"watch", "L", "Subscribe to blades, and print each patch as a line of JSON.", "watch valley --near 40,25 --radius 64",
      TARGET_LEVEL, 0, 0, watch_flags, run_watch, NULL, NULL, 0},
-    {"render", "L -o FILE.png", "Draw a picture of a level. It needs no display.", NULL,
+    {"render", "(L | DIR) -o FILE.png", "Draw a picture of a level or a bake. It needs no display.", NULL,
+     TARGET_LEVEL, 0, 0, NULL, NULL, NULL, NULL, 0},
+    {"view", "(L | DIR)", "Walk through a level or a bake in a window.", NULL,
      TARGET_LEVEL, 0, 0, NULL, NULL, NULL, NULL, 0},
     {0},
 };

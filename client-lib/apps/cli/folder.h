@@ -1,4 +1,4 @@
-/* A level document as a folder of files. */
+/* Exporting a level to a folder, and importing it from one. */
 #ifndef SWARD_CLI_FOLDER_H
 #define SWARD_CLI_FOLDER_H
 

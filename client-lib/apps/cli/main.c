@@ -60,12 +60,12 @@ static sward_status find_command(const char *name, const command **found, sward_
 }
 
 /* Drawing is a program of its own, so that this one needs no graphics library. `values[-1]` must exist. */
-static sward_status hand_over(const char *program, char **values, sward_error *error)
+static sward_status hand_over(const char *command, char **values, sward_error *error)
 {
     char own[PATH_MAX] = "";
     char path[PATH_MAX + 32];
     const char *slash = readlink("/proc/self/exe", own, sizeof own - 1) > 0 ? strrchr(own, '/') : NULL;
-    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash - own + 1) : 0, own, program);
+    snprintf(path, sizeof path, "%.*ssward-%s", slash ? (int)(slash - own + 1) : 0, own, command);
     values[-1] = path;
     execvp(path, values - 1);
     return failure(error, SWARD_IO, "cannot run %s: %s; it is built only where the graphics libraries are",
@@ -96,6 +96,7 @@ static sward_status prepare(invocation *call, int count, char **values, sward_er
                         &call->arguments, error));
     TRY(take_target(call, error));
     call->token = arguments_token(&call->arguments);
+    call->ca_file = arguments_ca_file(&call->arguments);
     call->artist = arguments_artist(&call->arguments);
     TRY(address_parse(arguments_server(&call->arguments), &call->server, error));
     TRY(token_check(call->token, error));
@@ -154,7 +155,7 @@ static sward_status dispatch(invocation *call, int count, char **values, sward_e
     snprintf(name, sizeof name, "%s%s%s", first, second ? " " : "", second ? second : "");
     TRY(as_misuse(call, find_command(name, &call->command, error)));
     if (!call->command->run)
-        return hand_over("sward-render", wants_help ? (char *[]){NULL, "--help", NULL} + 1 : values, error);
+        return hand_over(name, wants_help ? (char *[]){NULL, "--help", NULL} + 1 : values, error);
     if (wants_help) {
         print_help(call->command);
         return SWARD_OK;
