@@ -7,14 +7,18 @@ file(GLOB parts CONFIGURE_DEPENDS access/*.c bakery/*.c bakes/*.c commands/*.c i
     peers/*.c store/*.c)
 add_library(sward-server STATIC ${parts} demo.c rooms.c)
 target_include_directories(sward-server PUBLIC .)
-target_link_libraries(sward-server PUBLIC sward-document sward-files PkgConfig::libuv PRIVATE PkgConfig::sqlite3 m)
+set_source_files_properties(bakes/packs.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE) # sync_file_range
+target_link_libraries(sward-server PUBLIC sward-bake sward-document sward-files PkgConfig::libuv PRIVATE PkgConfig::sqlite3 m)
 
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/migrations/*.sql)
 sward_embed(sward-server migration_files ${migrations})
+file(GLOB bake_migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/migrations/bakes/*.sql)
+sward_embed(sward-server bake_migration_files ${bake_migrations})
 file(GLOB queries CONFIGURE_DEPENDS store/*.sql)
 sward_embed(sward-server query_files ${queries})
 
-add_executable(swardd main.c options.c net/http.c net/listener.c net/routes.c net/websocket.c)
+file(GLOB net CONFIGURE_DEPENDS net/*.c)
+add_executable(swardd main.c options.c ${net})
 target_link_libraries(swardd PRIVATE sward-server PkgConfig::libwebsockets)
 
 add_subdirectory(importer)

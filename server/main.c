@@ -28,6 +28,7 @@ static void begin_stopping(program *program)
     swardd *swardd = &program->swardd;
     const sward_error reason = {SWARD_NETWORK, "the daemon is shutting down"};
     if (program->rooms_loaded) {
+        keeper_wind_down(&swardd->keeper);
         importers_cancel(&swardd->importers, &reason);
         rooms_close(&swardd->rooms, &reason);
         store_stop_retrying(swardd->store);
@@ -73,9 +74,12 @@ static sward_status start(program *program, const options *options, sward_error 
                        options->import_seconds, error));
     TRY(bakery_start(&swardd->bakery, &swardd->loop, kernel, options->threads,
                      (size_t)options->cache_mb << 20, error));
+    TRY(keeper_open(&swardd->keeper, &swardd->clock, options->data, (uint64_t)options->bake_mb << 20,
+                    (uint64_t)options->download_mb << 20, error));
     const level_services services = {swardd->store, &swardd->clock, (size_t)options->tile_mb << 20, 0};
     program->rooms_loaded = true;
     TRY(rooms_load(&swardd->rooms, services, &swardd->bakery, error));
+    TRY(rooms_start_baking(&swardd->rooms, &swardd->keeper, error));
     TRY(listener_open(swardd, &address, &program->listener, error));
     rooms_end_strokes(&swardd->rooms);
     if (options->demo)
@@ -99,6 +103,7 @@ static bool finish(program *program)
     if (trouble)
         log_error("edits that were not yet durable are lost: %s", trouble->message);
 
+    keeper_close(&swardd->keeper);
     bakery_stop(&swardd->bakery);
     store_close(swardd->store);
     alarm_clock_close(&swardd->clock);

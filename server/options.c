@@ -35,6 +35,8 @@ static const option_row rows[] = {
     {"tile-mb", "N", OPTION_COUNT, AT(tile_mb), 0, 1 << 20, "memory for heights and maps; 128 by default"},
     {"import-mb", "N", OPTION_COUNT, AT(import_mb), 64, 1 << 20, "memory for reading one file; 4096 by default"},
     {"import-seconds", "N", OPTION_COUNT, AT(import_seconds), 1, 86400, "time for reading one file; 120 by default"},
+    {"bake-mb", "N", OPTION_COUNT, AT(bake_mb), 1, 1 << 30, "disk for bakes; 65536 by default"},
+    {"download-mb", "N", OPTION_COUNT, AT(download_mb), 1, 1 << 20, "of bakes served a second while artists paint; 128 by default"},
     {"demo", NULL, OPTION_SWITCH, AT(demo), 0, 0, "generate the level \"demo\" if there is none"},
     {"version", NULL, OPTION_SWITCH, AT(version), 0, 0, "print the version"},
     {"help", NULL, OPTION_SWITCH, AT(help), 0, 0, "print this"},
@@ -153,7 +155,9 @@ sward_status options_parse(int count, char **values, options *options, sward_err
                                 .cache_mb = 192,
                                 .tile_mb = 128,
                                 .import_mb = 4096,
-                                .import_seconds = 120};
+                                .import_seconds = 120,
+                                .bake_mb = 65536,
+                                .download_mb = 128};
     json_t *flags = json_object();
     sward_status status = collect_flags(count, values, flags, error);
     const char *config = json_string_value(json_object_get(flags, config_row->name));

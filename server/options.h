@@ -11,7 +11,7 @@
 typedef struct options {
     char data[PATH_MAX];
     char listen[PATH_MAX];
-    unsigned threads, cache_mb, tile_mb, import_mb, import_seconds;
+    unsigned threads, cache_mb, tile_mb, import_mb, import_seconds, bake_mb, download_mb;
     bool demo, help, version;
 } options;
 

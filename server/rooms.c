@@ -1,5 +1,6 @@
 #include "rooms.h"
 
+#include "bakes/collection.h"
 #include "loop/log.h"
 
 #include <stdlib.h>
@@ -15,12 +16,15 @@ static sward_status add_room(rooms *rooms, live_level *live, room **added, sward
 {
     room *made = live ? malloc(sizeof *made) : NULL;
     feed *feed = made ? feed_new(rooms->bakery, live) : NULL;
-    if (!feed) {
+    baker *baker = feed && rooms->keeper ? baker_new(rooms->keeper, rooms->bakery, live) : NULL;
+    if (!feed || (rooms->keeper && !baker)) {
+        if (feed)
+            feed_release(feed);
         free(made);
         live_level_release(live);
         return out_of_memory(error);
     }
-    *made = (room){.live = live, .feed = feed};
+    *made = (room){.live = live, .feed = feed, .baker = baker};
     list *later = rooms->all.next;
     while (later != &rooms->all && strcmp(room_at(later)->live->name, live->name) < 0)
         later = later->next;
@@ -41,6 +45,8 @@ static void close_room(room *room, const sward_error *reason, bool keep)
 
 typedef struct deletion {
     store_task task;
+    vault_task bakes_task;
+    keeper *keeper;
     int64_t id;
     room_deleted *deleted;
     void *context;
@@ -51,12 +57,35 @@ static sward_status run_deletion(store_task *task, database *database, sward_err
     return database_delete_level(database, CONTAINER_OF(task, deletion, task)->id, error);
 }
 
-static void on_deleted(store_task *task, const sward_error *error)
+static void end_deletion(deletion *done, const sward_error *error)
 {
-    deletion *done = CONTAINER_OF(task, deletion, task);
     if (done->deleted)
         done->deleted(done->context, error);
     free(done);
+}
+
+static sward_status run_bakes_deletion(vault_task *task, vault *vault, sward_error *error)
+{
+    TRY(collection_drop_level(vault, CONTAINER_OF(task, deletion, bakes_task)->id, error));
+    TRY(vault_commit(vault, error));
+    return vault->littered ? collection_run(vault, error) : SWARD_OK;
+}
+
+static void on_bakes_deleted(vault_task *task, const sward_error *error)
+{
+    if (error)
+        log_error("the bakes of a deleted level stay until the next start: %s", error->message);
+    end_deletion(CONTAINER_OF(task, deletion, bakes_task), NULL);
+}
+
+/* The bakes go second, so that a crash cannot leave a level without its tagged ones. */
+static void on_deleted(store_task *task, const sward_error *error)
+{
+    deletion *done = CONTAINER_OF(task, deletion, task);
+    if (error || !done->keeper)
+        end_deletion(done, error);
+    else
+        keeper_submit(done->keeper, &done->bakes_task);
 }
 
 static sward_status delete_room(rooms *rooms, room *room, room_deleted *deleted, void *context,
@@ -65,7 +94,12 @@ static sward_status delete_room(rooms *rooms, room *room, room_deleted *deleted,
     deletion *write = malloc(sizeof *write);
     if (!write)
         return out_of_memory(error);
-    *write = (deletion){{.run = run_deletion, .done = on_deleted}, room->live->id, deleted, context};
+    *write = (deletion){.task = {.run = run_deletion, .done = on_deleted},
+                        .bakes_task = {.run = run_bakes_deletion, .done = on_bakes_deleted},
+                        .keeper = rooms->keeper,
+                        .id = room->live->id,
+                        .deleted = deleted,
+                        .context = context};
 
     sward_error reason;
     error_set(&reason, SWARD_NOT_FOUND, "level \"%s\" was deleted", room->live->name);
@@ -94,6 +128,31 @@ sward_status rooms_load(rooms *rooms, level_services services, bakery *bakery, s
     list_for_each (link, &rooms->all)
         if (!room_exists(room_at(link)))
             TRY(delete_room(rooms, room_at(link), NULL, NULL, error));
+    return SWARD_OK;
+}
+
+static bool has_level(void *context, int64_t id)
+{
+    const rooms *rooms = context;
+    list_for_each (link, &rooms->all)
+        if (room_at(link)->live->id == id)
+            return true;
+    return false;
+}
+
+sward_status rooms_start_baking(rooms *rooms, keeper *keeper, sward_error *error)
+{
+    TRY(keeper_forget_levels(keeper, has_level, rooms, error));
+    keeper_collect(keeper);
+    rooms->keeper = keeper;
+    list_for_each (link, &rooms->all) {
+        room *room = room_at(link);
+        if (room->live->ending.status != SWARD_OK)
+            continue;
+        room->baker = baker_new(keeper, rooms->bakery, room->live);
+        if (!room->baker)
+            return out_of_memory(error);
+    }
     return SWARD_OK;
 }
 

@@ -1,8 +1,9 @@
-/* The daemon's levels, by name. A room is one of them with its feed. */
+/* The daemon's levels, by name. A room is one of them with its feed and its baker. */
 #ifndef SWARD_ROOMS_H
 #define SWARD_ROOMS_H
 
 #include "bakery/feed.h"
+#include "bakes/baker.h"
 
 #define MOST_LEVELS 4096
 
@@ -10,11 +11,13 @@ typedef struct room {
     list link;
     live_level *live;
     feed *feed;
+    baker *baker; /* NULL if the level is damaged, or the rooms have no keeper */
 } room;
 
 typedef struct rooms {
     level_services services;
     bakery *bakery;
+    keeper *keeper;
     list all; /* by name */
     int64_t last_id;
     sward_error ending; /* SWARD_OK until they are closed */
@@ -22,6 +25,9 @@ typedef struct rooms {
 
 /* Reads every stored level, blocking. Whatever the outcome, end with rooms_close. */
 sward_status rooms_load(rooms *rooms, level_services services, bakery *bakery, sward_error *error);
+
+/* Gives every level a baker from now on, and has its bakes deleted with it. Blocks. */
+sward_status rooms_start_baking(rooms *rooms, keeper *keeper, sward_error *error);
 void rooms_close(rooms *rooms, const sward_error *reason);
 
 /* A level exists from its first edit. Until then it only holds its name, and a crash removes it. */

@@ -12,6 +12,7 @@ typedef struct swardd {
     alarm_clock clock;
     store *store;
     bakery bakery;
+    keeper keeper;
     rooms rooms;
     spool spool;
     importers importers;

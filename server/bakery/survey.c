@@ -4,17 +4,21 @@
 
 /* Enough that handing over a job costs little, and few enough that a patch never waits long for a worker. */
 #define CHUNKS_PER_JOB 16
-#define CANDIDATES_PER_JOB (1 << 18)
+#define CANDIDATES_PER_JOB (1 << 16)
 #define INPUT_BYTES_PER_JOB (1 << 20)
 #define JOBS_PER_WORKER 12
+
+/* Records that wait for a slow disk may take this much. */
+#define HARVEST_MAX_BYTES (24 << 20)
 
 typedef struct survey_job {
     job job;
     survey *survey;
-    size_t surface_index;
-    uint32_t first_chunk, count;
+    uint32_t count, passed; /* chunks to place; those and the ones that were left out */
+    uint32_t numbers[CHUNKS_PER_JOB];
     chunk_inputs *inputs[CHUNKS_PER_JOB];
     surface_totals totals;
+    harvest harvest;
     bool failed;
 } survey_job;
 
@@ -23,53 +27,91 @@ static void advance(survey *survey);
 static void run_job(job *job, size_t worker)
 {
     survey_job *work = CONTAINER_OF(job, survey_job, job);
-    placer *placer = &work->survey->bakery->benches[worker].placer;
-    for (uint32_t i = 0; i < work->count && !work->failed; i++) {
+    const survey *survey = work->survey;
+    placer *placer = &survey->bakery->benches[worker].placer;
+    for (uint32_t i = 0; i < work->count; i++) {
         chunk placed;
         work->failed = placer_place(placer, work->inputs[i], &placed, NULL) != SWARD_OK;
+        if (work->failed)
+            return;
         chunk_seal(&placed);
         work->totals.blades += chunk_blade_count(&placed);
-        work->totals.content = content_add(work->totals.content, work->first_chunk + i, placed.hash);
+        work->totals.content = content_add(work->totals.content, work->numbers[i], placed.hash);
+        if (survey->plan)
+            survey->plan->keep(survey, &work->harvest, work->numbers[i], work->inputs[i], &placed);
     }
+    work->failed = work->harvest.notes.failed || work->harvest.records.failed;
+}
+
+void survey_release(harvest *harvest, const sward_error *error)
+{
+    survey_job *work = CONTAINER_OF(harvest, survey_job, harvest);
+    survey *survey = work->survey;
+    surface_totals *totals = &survey->totals[harvest->surface_index];
+    totals->blades += work->totals.blades;
+    totals->chunks += work->count;
+    totals->content = hash_add(totals->content, work->totals.content);
+    survey->chunks_done += work->passed;
+    survey->jobs_out--;
+    survey->harvest_bytes -= harvest->records.size;
+    if (error && survey->error.status == SWARD_OK)
+        survey->error = *error;
+    buffer_free(&harvest->notes);
+    buffer_free(&harvest->records);
+    free(work);
+    advance(survey);
 }
 
 static void on_job_done(job *job)
 {
     survey_job *work = CONTAINER_OF(job, survey_job, job);
     survey *survey = work->survey;
-    surface_totals *totals = &survey->totals[work->surface_index];
-    totals->blades += work->totals.blades;
-    totals->content = hash_add(totals->content, work->totals.content);
-    survey->chunks_done += work->count;
-    survey->jobs_out--;
-    if (work->failed)
-        error_set(&survey->error, SWARD_NO_MEMORY, "out of memory");
     for (uint32_t i = 0; i < work->count; i++)
         free(work->inputs[i]);
-    free(work);
-    advance(survey);
+    survey->harvest_bytes += work->harvest.records.size;
+    if (work->failed)
+        survey_release(&work->harvest, &(sward_error){SWARD_NO_MEMORY, "out of memory"});
+    else if (survey->plan && survey->error.status == SWARD_OK)
+        survey->plan->deliver(survey, &work->harvest);
+    else
+        survey_release(&work->harvest, NULL);
 }
 
-/* Past a chunk that wants tiles, the job's other chunks are still tried, so that one fetch serves them all.
- */
-static sward_status gather_job(const survey *survey, survey_job *work, sward_error *error)
+static bool wants(survey *survey, uint32_t number, const chunk_inputs *inputs)
 {
-    const surface *surface = level_surface_at(survey->level, work->surface_index);
-    const uint64_t left = survey->totals[work->surface_index].chunks - work->first_chunk;
-    const uint32_t most = (uint32_t)min_i32(
-        CHUNKS_PER_JOB, (int32_t)(CANDIDATES_PER_JOB / (terrain_candidates(surface) + 1) + 1));
+    return !survey->plan || survey->plan->wants(survey, survey->next_surface, number, inputs);
+}
+
+static uint64_t chunks_of(const survey *survey, size_t surface_index)
+{
+    return rect_area(terrain_chunks(level_surface_at(survey->level, surface_index)));
+}
+
+/* Past a chunk that wants tiles, the next few are still tried, so that one fetch serves them all. */
+static sward_status gather_job(survey *survey, survey_job *work, sward_error *error)
+{
+    const surface *surface = level_surface_at(survey->level, survey->next_surface);
+    const uint64_t end = chunks_of(survey, survey->next_surface);
+    const uint32_t most = CANDIDATES_PER_JOB / (terrain_candidates(surface) + 1) + 1;
     sward_status status = SWARD_OK;
-    size_t bytes = 0;
-    for (uint32_t i = 0; i < most && i < left && bytes < INPUT_BYTES_PER_JOB; i++) {
+    size_t bytes = 0, tried = 0;
+    for (uint32_t number = survey->next_chunk;
+         number < end && tried < CHUNKS_PER_JOB && work->count < most && bytes < INPUT_BYTES_PER_JOB;
+         number++) {
         chunk_inputs *inputs = NULL;
-        const sward_status gathered =
-            chunk_inputs_gather(survey->level, surface, work->first_chunk + i, &inputs, error);
-        status = gathered == SWARD_OK ? status : gathered;
-        bytes += inputs ? inputs->size : 0;
-        if (status == SWARD_OK)
+        if (wants(survey, number, NULL)) {
+            const sward_status gathered = chunk_inputs_gather(survey->level, surface, number, &inputs, error);
+            status = gathered == SWARD_OK ? status : gathered;
+            bytes += inputs ? inputs->size : 0;
+            tried++;
+        }
+        work->passed += status == SWARD_OK;
+        if (status == SWARD_OK && inputs && wants(survey, number, inputs)) {
+            work->numbers[work->count] = number;
             work->inputs[work->count++] = inputs;
-        else
+        } else {
             free(inputs);
+        }
     }
     return status;
 }
@@ -81,15 +123,14 @@ static sward_status start_job(survey *survey, sward_error *error)
         return out_of_memory(error);
     *work = (survey_job){.job = {.run = run_job, .done = on_job_done},
                          .survey = survey,
-                         .surface_index = survey->next_surface,
-                         .first_chunk = survey->next_chunk};
+                         .harvest.surface_index = survey->next_surface};
     const sward_status status = gather_job(survey, work, error);
-    if (work->count == 0) {
+    if (work->passed == 0) {
         free(work);
         return status;
     }
-    survey->next_chunk += work->count;
-    if (survey->next_chunk == survey->totals[survey->next_surface].chunks) {
+    survey->next_chunk += work->passed;
+    if (survey->next_chunk == chunks_of(survey, survey->next_surface)) {
         survey->next_surface++;
         survey->next_chunk = 0;
     }
@@ -102,7 +143,8 @@ static void advance(survey *survey)
 {
     while (survey->error.status == SWARD_OK &&
            survey->next_surface < level_count(survey->level, ENTITY_SURFACE) &&
-           survey->jobs_out < JOBS_PER_WORKER * survey->bakery->worker_count) {
+           survey->jobs_out < JOBS_PER_WORKER * survey->bakery->worker_count &&
+           survey->harvest_bytes < HARVEST_MAX_BYTES) {
         sward_error error;
         const sward_status status = start_job(survey, &error);
         if (status == SWARD_NOT_READY && live_level_fetch_tiles(survey->live, &error) == SWARD_OK)
@@ -140,23 +182,22 @@ static void on_closed(level_observer *observer, const sward_error *reason)
 
 sward_status survey_start(survey *survey, bakery *bakery, live_level *live, sward_error *error)
 {
-    const size_t surface_count = level_count(live->current, ENTITY_SURFACE);
+    level *moment = survey->level ? survey->level : live->current;
+    const size_t surface_count = level_count(moment, ENTITY_SURFACE);
     surface_totals *totals = calloc(surface_count + 1, sizeof *totals);
     if (!totals)
         return out_of_memory(error);
     *survey = (struct survey){
         .finished = survey->finished,
-        .level = level_retain(live->current),
-        .sequence = live->sequence,
+        .plan = survey->plan,
+        .level = level_retain(moment),
         .totals = totals,
         .bakery = bakery,
         .live = live_level_retain(live),
         .observer = {.tiles_arrived = on_tiles_arrived, .closed = on_closed},
     };
-    for (size_t i = 0; i < surface_count; i++) {
-        totals[i].chunks = rect_area(terrain_chunks(level_surface_at(survey->level, i)));
-        survey->chunk_count += totals[i].chunks;
-    }
+    for (size_t i = 0; i < surface_count; i++)
+        survey->chunk_count += chunks_of(survey, i);
     live_level_observe(live, &survey->observer);
     alarm_init(&survey->alarm, live->services->clock, on_alarm);
     alarm_set(&survey->alarm, 0);

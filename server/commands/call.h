@@ -2,7 +2,6 @@
 #ifndef SWARD_COMMANDS_CALL_H
 #define SWARD_COMMANDS_CALL_H
 
-#include "bakery/survey.h"
 #include "commands/commands.h"
 #include "document/entity_json.h"
 #include "imports/transfer.h"
@@ -33,6 +32,7 @@ struct call {
     /* A command's own, which is freed as the call ends. */
     void *state;
     void (*free_state)(void *state);
+    void (*abandon_state)(void *state); /* unless NULL, stops the work of an asker who has gone */
 
     /* What the command is about. Once its edit is applied, the reply describes this if it exists. */
     entity_kind kind;
@@ -53,9 +53,6 @@ struct call {
     hash128 revision;
     buffer description; /* of a level to import, and that level */
     level *imported;
-
-    survey survey;
-    bool surveying;
 };
 
 /* A table of these ends with a NULL name. */
@@ -98,6 +95,17 @@ void call_remark(call *call, const char *key, const char *format, ...) PRINTF_LI
 json_t *call_argument(const call *call, const char *name);
 sward_status call_text(const call *call, const char *name, const char **text, sward_error *error);
 sward_status call_switch(const call *call, const char *name, bool *on, sward_error *error);
+
+/* Copies a name, such as a tag's, that is sound as name_check has it. */
+static inline sward_status call_name(const call *call, const char *name, char copy[NAME_SIZE],
+                                     sward_error *error)
+{
+    const char *text;
+    TRY(call_text(call, name, &text, error));
+    TRY(name_check(text, name, error));
+    snprintf(copy, NAME_SIZE, "%s", text);
+    return SWARD_OK;
+}
 
 /* The width and height of a layer. */
 sward_status call_grid(const call *call, const char *name, int32_t *width, int32_t *height,

@@ -78,8 +78,8 @@ void command_abandon(call *call)
 {
     *call->pending = NULL;
     call->answered = NULL;
-    if (call->surveying)
-        survey_cancel(&call->survey, &(sward_error){SWARD_NETWORK, "the client went away"});
+    if (call->abandon_state)
+        call->abandon_state(call->state);
 }
 
 void call_end(call *call, const sward_error *error)
@@ -91,8 +91,6 @@ void call_end(call *call, const sward_error *error)
     }
     if (call->free_state)
         call->free_state(call->state);
-    if (call->surveying)
-        survey_free(&call->survey);
     for (size_t i = 0; i < call->file_count; i++)
         spool_discard(call->files[i]);
     for (int i = 0; i < SWARD_CHANNEL_COUNT; i++)

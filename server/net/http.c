@@ -1,50 +1,14 @@
-/* HTTP exchanges: commands and uploads. */
+/* Receiving HTTP requests, and starting what they ask for. */
 #include "net/connection.h"
 
 #define COMMAND_MAX_BYTES (16 << 20)
 
-/* How long a client may be silent in the middle of sending or receiving. */
-#define PATIENCE_SECONDS 30
-
-static unsigned http_status_of(sward_status status)
-{
-    static const unsigned statuses[] = {
-        [SWARD_INVALID] = 400,     [SWARD_NOT_FOUND] = 404, [SWARD_CONFLICT] = 409,
-        [SWARD_TOO_LARGE] = 413,   [SWARD_FORBIDDEN] = 403, [SWARD_MALFORMED] = 400,
-        [SWARD_UNSUPPORTED] = 422, [SWARD_NETWORK] = 503,   [SWARD_NOT_READY] = 503,
-    };
-    return (size_t)status < COUNT_OF(statuses) && statuses[status] ? statuses[status] : 500;
-}
-
-/* Each write has to arm this again, or a slow download is cut off. */
-static void be_patient(const connection *connection)
-{
-    lws_set_timeout(connection->socket, PENDING_TIMEOUT_HTTP_CONTENT, PATIENCE_SECONDS);
-}
-
-static void answer(connection *connection, unsigned status, const json_t *body)
-{
-    connection->answer.body = body ? json_text(body, JSON_COMPACT) : NULL;
-    connection->answer.size = connection->answer.body ? strlen(connection->answer.body) : 0;
-    connection->answer.status = connection->answer.body ? status : HTTP_STATUS_INTERNAL_SERVER_ERROR;
-    connection_pause(connection, false);
-    be_patient(connection);
-    lws_callback_on_writable(connection->socket);
-}
-
-static void refuse(connection *connection, unsigned status, const sward_error *error)
-{
-    json_t *body = error_to_json(error);
-    answer(connection, status, body);
-    json_decref(body);
-}
-
 static void on_answered(void *connection, const json_t *reply, const sward_error *error)
 {
     if (error)
-        refuse(connection, http_status_of(error->status), error);
+        answer_error(connection, 0, error);
     else
-        answer(connection, HTTP_STATUS_OK, reply);
+        answer_json(connection, HTTP_STATUS_OK, reply);
 }
 
 static void answer_with_new(connection *connection, json_t *reply, const sward_error *error)
@@ -65,7 +29,7 @@ static void run_command(connection *connection)
         on_answered(connection, NULL, &error);
         return;
     }
-    lws_set_timeout(connection->socket, NO_PENDING_TIMEOUT, 0);
+    connection_expect_client(connection, false);
     const command_request request = {.name = route->command,
                                      .level = *route->level ? route->level : NULL,
                                      .arguments = arguments,
@@ -117,6 +81,8 @@ static sward_status start_action(connection *connection, sward_error *error)
             json_pack("{ss ss ss}", "name", "swardd", "version", SWARD_VERSION, "levels", "/v1/levels"),
             NULL);
         return SWARD_OK;
+    case ROUTE_BAKE:
+        return file_request_start(connection, error);
     case ROUTE_UPLOAD:
         return upload_start(&swardd->spool, connection->body_left,
                             (upload_listener){on_upload_drained, on_uploaded, connection},
@@ -159,9 +125,12 @@ int http_on_request(connection *connection, struct lws *socket)
 
     unsigned status;
     sward_error error;
-    if (read_length(connection, &status, &error) != SWARD_OK ||
+    const bool measured = read_length(connection, &status, &error) == SWARD_OK;
+    /* libwebsockets takes a POST without a length to have a body without an end. */
+    connection->answer.keeps_alive = *method_name == 'G' && connection->body_left == 0;
+    if (!measured ||
         route_request(socket, method_name, path, &connection->route, &status, &error) != SWARD_OK)
-        refuse(connection, status, &error);
+        answer_error(connection, status, &error);
     else if (start_action(connection, &error) != SWARD_OK)
         on_answered(connection, NULL, &error);
     else if (connection->body_left > 0 && lws_hdr_total_length(socket, WSI_TOKEN_HTTP_EXPECT) > 0)
@@ -175,63 +144,17 @@ int http_on_body(connection *connection, span bytes)
     connection->body_left -= bytes.size;
     if (connection->answer.status || bytes.size == 0)
         return 0;
-    be_patient(connection);
+    connection_expect_client(connection, true);
     if (connection->upload) {
         connection_pause(connection, !upload_add(connection->upload, bytes));
         return 0;
     }
+    if (connection->route.action != ROUTE_COMMAND)
+        return 0;
     put_bytes(&connection->incoming, bytes.data, bytes.size);
     if (connection->body_left == 0)
         run_command(connection);
     return 0;
-}
-
-static int send_headers(struct lws *socket, unsigned status, size_t body_size)
-{
-    static const char fixed[] =
-        "cache-control: no-store\r\nx-content-type-options: nosniff\r\nconnection: close\r\n";
-    uint8_t bytes[LWS_PRE + 512];
-    uint8_t *at = bytes + LWS_PRE;
-    uint8_t *end = bytes + sizeof bytes - sizeof fixed;
-    if (lws_add_http_common_headers(socket, status, "application/json", body_size, &at, end))
-        return -1;
-    memcpy(at, fixed, sizeof fixed - 1);
-    at += sizeof fixed - 1;
-    return lws_finalize_write_http_header(socket, bytes + LWS_PRE, &at, bytes + sizeof bytes) ? -1 : 0;
-}
-
-static int send_body(struct lws *socket, span bytes, bool last)
-{
-    buffer *out = &listener_of(socket)->outgoing;
-    buffer_clear(out);
-    buffer_extend(out, LWS_PRE);
-    put_bytes(out, bytes.data, bytes.size);
-    return out->failed || lws_write(socket, out->data + LWS_PRE, bytes.size,
-                                    last ? LWS_WRITE_HTTP_FINAL : LWS_WRITE_HTTP) < 0
-               ? -1
-               : 0;
-}
-
-/* Each connection carries one exchange. It is closed in the call after the last write, which comes only when
- * that write has left libwebsockets. */
-int http_on_writable(connection *connection)
-{
-    if (!connection->answer.status)
-        return 0;
-    const size_t left =
-        connection->answer.headers_only ? 0 : connection->answer.size - connection->answer.sent;
-    if (connection->answer.headers_sent && left == 0)
-        return -1;
-    be_patient(connection);
-    lws_callback_on_writable(connection->socket);
-    if (!connection->answer.headers_sent) {
-        connection->answer.headers_sent = true;
-        return send_headers(connection->socket, connection->answer.status, connection->answer.size);
-    }
-    const span piece = {(const uint8_t *)connection->answer.body + connection->answer.sent,
-                        left < TRANSFER_BYTES ? left : TRANSFER_BYTES};
-    connection->answer.sent += piece.size;
-    return send_body(connection->socket, piece, piece.size == left);
 }
 
 int http_on_upgrade(struct lws *socket, const char *protocol)
@@ -248,12 +171,7 @@ int http_on_upgrade(struct lws *socket, const char *protocol)
         error_set(&error, SWARD_INVALID,
                   "only /v1/levels/LEVEL/live can be upgraded, and only to a websocket");
     }
-    json_t *body = error_to_json(&error);
-    char *text = json_text(body, JSON_COMPACT);
-    if (text && send_headers(socket, status, strlen(text)) == 0)
-        send_body(socket, (span){(const uint8_t *)text, strlen(text)}, true);
-    free(text);
-    json_decref(body);
+    answer_at_once(socket, status, &error);
     return -1;
 }
 
@@ -263,5 +181,6 @@ void http_release(connection *connection)
         command_abandon(connection->call);
     if (connection->upload)
         upload_abandon(connection->upload);
-    free(connection->answer.body);
+    file_request_release(connection);
+    free(connection->answer.text);
 }

@@ -7,6 +7,9 @@
 #include <unistd.h>
 
 #define GOODBYE_MS 1000
+
+/* How long a client may be silent in the middle of sending or receiving. */
+#define PATIENCE_SECONDS 30
 #define MOST_DESCRIPTORS 16384
 
 sward_status listen_address_parse(const char *text, listen_address *address, sward_error *error)
@@ -55,6 +58,20 @@ void connection_pause(connection *connection, bool paused)
                             LWS_RXFLOW_REASON_USER_BOOL | (paused ? LWS_RXFLOW_REASON_APPLIES_DISABLE
                                                                   : LWS_RXFLOW_REASON_APPLIES_ENABLE));
     connection->paused = paused;
+}
+
+/* Each write has to arm this again, or a slow download is cut off. */
+void connection_expect_client(const connection *connection, bool expected)
+{
+    lws_set_timeout(connection->socket, expected ? PENDING_TIMEOUT_HTTP_CONTENT : NO_PENDING_TIMEOUT,
+                    expected ? PATIENCE_SECONDS : 0);
+}
+
+void connection_drop(const connection *connection)
+{
+    lws_set_timeout(connection->socket, PENDING_TIMEOUT_KILLED_BY_PARENT, LWS_TO_KILL_ASYNC);
+    /* libwebsockets looks at its timeouts only after an event of its own. */
+    lws_cancel_service(connection->listener->context);
 }
 
 /* libwebsockets may tell of the end of one connection more than once. */

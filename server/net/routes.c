@@ -3,19 +3,39 @@
 
 #include <arpa/inet.h>
 
-/* In a pattern, {l} is a level and {c} is a command. */
+/* In a pattern, {l} is a level, {c} a command, {b} a bake and {f} a file. */
 static const struct {
     const char *method, *pattern;
     route route;
 } routes[] = {
-    {"GET", "/", {ROUTE_ABOUT, "", ""}},
-    {"GET", "/healthz", {ROUTE_ABOUT, "", ""}},
-    {"GET", "/v1/levels", {ROUTE_COMMAND, "", "level.list"}},
-    {"GET", "/v1/levels/{l}", {ROUTE_COMMAND, "", "level.show"}},
-    {"GET", "/v1/levels/{l}/live", {ROUTE_LIVE, "", ""}},
-    {"POST", "/v1/levels/{l}/commands/{c}", {ROUTE_COMMAND, "", ""}},
-    {"POST", "/v1/levels/{l}/uploads", {ROUTE_UPLOAD, "", ""}},
+    {"GET", "/", {.action = ROUTE_ABOUT}},
+    {"GET", "/healthz", {.action = ROUTE_ABOUT}},
+    {"GET", "/v1/levels", {.action = ROUTE_COMMAND, .command = "level.list"}},
+    {"GET", "/v1/levels/{l}", {.action = ROUTE_COMMAND, .command = "level.show"}},
+    {"GET", "/v1/levels/{l}/live", {.action = ROUTE_LIVE}},
+    {"GET", "/v1/levels/{l}/bakes", {.action = ROUTE_COMMAND, .command = "bake.list"}},
+    {"GET", "/v1/levels/{l}/bakes/{b}", {.action = ROUTE_BAKE, .file = {MANIFEST_NAME}}},
+    {"GET", "/v1/levels/{l}/bakes/{b}/{f}", {.action = ROUTE_BAKE}},
+    {"POST", "/v1/levels/{l}/commands/{c}", {.action = ROUTE_COMMAND}},
+    {"POST", "/v1/levels/{l}/uploads", {.action = ROUTE_UPLOAD}},
 };
+
+static bool take_part(char letter, const char *text, size_t length, route *route)
+{
+    static const char letters[] = "lcbf";
+    const struct {
+        char *text;
+        size_t capacity;
+    } parts[] = {{route->level, sizeof route->level},
+                 {route->command, sizeof route->command},
+                 {route->bake, sizeof route->bake},
+                 {route->file.text, sizeof route->file.text}};
+    const ptrdiff_t index = strchr(letters, letter) - letters;
+    if (length == 0 || length >= parts[index].capacity)
+        return false;
+    memcpy(parts[index].text, text, length);
+    return true;
+}
 
 static bool match(const char *pattern, const char *path, route *route)
 {
@@ -25,11 +45,9 @@ static bool match(const char *pattern, const char *path, route *route)
                 return false;
             continue;
         }
-        const bool level = pattern[1] == 'l';
         const size_t length = strcspn(path, "/");
-        if (length == 0 || length >= (level ? sizeof route->level : sizeof route->command))
+        if (!take_part(pattern[1], path, length, route))
             return false;
-        memcpy(level ? route->level : route->command, path, length);
         path += length;
         pattern += strlen("{l}");
     }
