@@ -14,7 +14,17 @@ sward_status bake_folder_open(const char *path, stage *stage, sward_error *error
     return status == SWARD_OK ? SWARD_OK : stage_close(stage, status, error);
 }
 
-bool bake_folder_has_payload(const stage *stage, const char *name, hash128 checksum, buffer *head)
+static sward_status write_to_file(void *file, uint64_t offset, span bytes, sward_error *error)
+{
+    return file_write_at(file, offset, bytes, error);
+}
+
+byte_sink file_sink(open_file *file)
+{
+    return (byte_sink){write_to_file, file};
+}
+
+bool bake_folder_has_payload(const stage *stage, const char *name, hash128 checksum)
 {
     folder_reader reader;
     const sward_files files = folder_files(stage->folder.text, &reader);
@@ -22,8 +32,7 @@ bool bake_folder_has_payload(const stage *stage, const char *name, hash128 check
     const bool has = bake_file_open(&files, name, &payload.file, NULL) == SWARD_OK &&
                      payload_open(&payload, NULL) == SWARD_OK &&
                      hash_equal(payload.header.checksum, checksum) &&
-                     payload_check_runs(&payload, NULL) == SWARD_OK &&
-                     bake_file_read_into(&payload.file, 0, payload.header.head_size, head, NULL) == SWARD_OK;
+                     payload_check_runs(&payload, NULL) == SWARD_OK;
     bake_file_close(&payload.file);
     return has;
 }

@@ -57,23 +57,34 @@ static bool write_whole(const char *path, span bytes)
     return (fclose(file) == 0) && written;
 }
 
+file_path file_draft_path(const char *path)
+{
+    file_path draft;
+    snprintf(draft.text, sizeof draft.text, "%.*s.%ld.part", PATH_MAX - 32, path, (long)getpid());
+    return draft;
+}
+
+sward_status file_remove(const char *path, sward_error *error)
+{
+    return unlink(path) == 0 || errno == ENOENT ? SWARD_OK : system_failure(error, "remove", path);
+}
+
 sward_status file_write(const char *path, span bytes, sward_error *error)
 {
     /* Something like /dev/stdout is written to, not replaced. */
     struct stat facts;
     const bool special = stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
-    char draft[PATH_MAX + 32];
-    snprintf(draft, sizeof draft, "%s.%ld.part", path, (long)getpid());
-    if (special ? write_whole(path, bytes) : write_whole(draft, bytes) && rename(draft, path) == 0)
+    const file_path draft = file_draft_path(path);
+    if (special ? write_whole(path, bytes) : write_whole(draft.text, bytes) && rename(draft.text, path) == 0)
         return SWARD_OK;
     const int fault = errno;
-    unlink(draft);
+    unlink(draft.text);
     return failure(error, SWARD_IO, "cannot write %s: %s", path, strerror(fault));
 }
 
 sward_status folders_make(const char *path, sward_error *error)
 {
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (const char *slash = strchr(path + (*path == '/'), '/'); slash; slash = strchr(slash + 1, '/')) {
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
         if (mkdir(folder, 0777) != 0 && errno != EEXIST)

@@ -27,6 +27,12 @@ bool file_holds(const char *path, span bytes);
 /* Replaces a file in one step. */
 sward_status file_write(const char *path, span bytes, sward_error *error);
 
+/* Where this process may write what is then renamed to `path`. */
+file_path file_draft_path(const char *path);
+
+/* A file that is not there is no failure. */
+sward_status file_remove(const char *path, sward_error *error);
+
 /* Makes the folders that `path` lies in. */
 sward_status folders_make(const char *path, sward_error *error);
 

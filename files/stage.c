@@ -36,8 +36,7 @@ static sward_status remove_file(const stage *stage, const char *name, size_t len
 {
     file_path path;
     snprintf(path.text, sizeof path.text, "%s/%.*s", stage->folder.text, (int)length, name);
-    if (unlink(path.text) != 0 && errno != ENOENT)
-        return system_failure(error, "remove", path.text);
+    TRY(file_remove(path.text, error));
     for (char *slash; (slash = strrchr(path.text + strlen(stage->folder.text) + 1, '/'));) {
         *slash = '\0';
         rmdir(path.text);

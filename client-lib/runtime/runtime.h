@@ -3,6 +3,7 @@
 #define SWARD_RUNTIME_RUNTIME_H
 
 #include "bake/validation.h"
+#include "base/sized.h"
 #include "files/stage.h"
 #include "placement/placer.h"
 #include "replica/scene.h"
@@ -38,14 +39,6 @@ typedef struct loaded_chunk {
     supply *supply;
     uint32_t number;
 } loaded_chunk;
-
-/* Copies as much of a public struct as both sides know of. */
-static inline void copy_sized(void *to, size_t to_size, const void *from, size_t from_size)
-{
-    const size_t shared = to_size < from_size ? to_size : from_size;
-    if (shared > sizeof(uint32_t))
-        memcpy((uint32_t *)to + 1, (const uint32_t *)from + 1, shared - sizeof(uint32_t));
-}
 
 /* Fails with the verdict's message unless the runtime is ready. */
 sward_status runtime_check_ready(const sward_runtime *runtime, sward_error *error);

@@ -87,7 +87,6 @@ def test_wrong_usage_exits_with_2(daemon, line, complaint):
     ("preset remove a meadow", "default-preset"),
     ("volume add a --shape box --at 0,0,0 --size 1,1,1", "would do nothing"),
     ("volume add a --shape path --dryness 1 0,0 1,1", "density and height only"),
-    ("bake a", "--dry-run"),
 ])
 def test_a_refusal_exits_with_1_and_changes_nothing(field, line, complaint):
     before = field.sward("level show a")

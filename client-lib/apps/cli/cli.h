@@ -7,6 +7,7 @@
 #include "document/json.h"
 #include "link/address.h"
 #include "model/entity.h"
+#include "sward/bake.h"
 
 typedef struct command command;
 
@@ -18,7 +19,8 @@ typedef struct invocation {
     const char *token, *artist;
     const char *ca_file; /* NULL for the system's authorities */
     bool json;
-    bool misused; /* the error is one of usage */
+    bool misused;           /* the error is one of usage */
+    sward_bake_state state; /* the exit code, unless it is valid */
 
     char level[NAME_SIZE], surface[NAME_SIZE]; /* from the first word; empty if it has none */
     json_t *request;                           /* the arguments for the daemon */
@@ -51,6 +53,7 @@ struct command {
 #define ANY_WORDS SIZE_MAX
 
 /* Each table ends with a NULL name. */
+extern const command bake_commands[]; /* bake_commands.c */
 extern const command team_commands[]; /* team_commands.c */
 
 /* commands.c: the commands of all tables in turn; NULL past the last. */
@@ -102,16 +105,16 @@ command_function request_send;
 command_function run_with_settings, run_terrain_add, run_terrain_heights, run_map_import, run_map_resize,
     run_map_copy;
 command_function run_species, run_preset, run_volume_add, run_volume_set, run_volume_copy, run_volume_import,
-    run_named;
-command_function run_bake; /* simple_commands.c, as are those above */
+    run_named; /* simple_commands.c, as are those above */
 command_function run_level_export, run_level_import, run_level_copy; /* level_transfer.c */
 command_function run_map_export, run_paint, run_watch;
 
 /* printing.c */
+const char *text_at(const json_t *object, const char *key); /* "" if there is none */
+double number_at(const json_t *object, const char *key);
 void print_remarks(const json_t *reply);
 typedef void reply_printer(const invocation *call);
-reply_printer print_done, print_levels, print_level, print_heights, print_map, print_entities, print_entity,
-    print_bake;
+reply_printer print_done, print_levels, print_level, print_heights, print_map, print_entities, print_entity;
 reply_printer print_paint, print_files, print_volume_import;
 
 #endif

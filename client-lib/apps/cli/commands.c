@@ -1,4 +1,4 @@
-/* Every command of `sward`, with its flags and help. */
+/* The commands of `sward` that edit and show levels, with their flags and help. */
 #include "apps/cli/cli.h"
 
 /* clang-format off */
@@ -78,11 +78,6 @@ static const flag volume_flags[] = {
     {"dryness", "V", "0 is neutral", 0},
     {"wind", "V", "1 is neutral", 0},
     {"wind-direction", "X,Z", "what the wind turns toward", 0},
-    {0},
-};
-static const flag bake_flags[] = {
-    {"dry-run", NULL, "place and hash every chunk, but store nothing", 0},
-    {"full", NULL, "place every chunk anew, as a dry run always does", 0},
     {0},
 };
 static const flag watch_flags[] = {
@@ -168,8 +163,6 @@ static const command level_commands[] = {
     {"volume import", "L FILE.json", "Add volumes from a file, or update them by name.", "volume import valley roads.json",
      TARGET_LEVEL, 1, 1, NULL, run_volume_import, print_volume_import, "volume.import", 0},
 
-    {"bake", "L --dry-run", "Place every blade of a level, and print their hashes.", "bake valley --dry-run",
-     TARGET_LEVEL, 0, 0, bake_flags, run_bake, print_bake, "bake", 0},
     {"watch", "L", "Subscribe to blades, and print each patch as a line of JSON.", "watch valley --near 40,25 --radius 64",
      TARGET_LEVEL, 0, 0, watch_flags, run_watch, NULL, NULL, 0},
     {"render", "(L | DIR) -o FILE.png", "Draw a picture of a level or a bake. It needs no display.", NULL,
@@ -182,7 +175,7 @@ static const command level_commands[] = {
 
 const command *command_at(size_t index)
 {
-    static const command *const tables[] = {level_commands, team_commands};
+    static const command *const tables[] = {level_commands, bake_commands, team_commands};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const command *each = tables[i]; each->name; each++)
             if (index-- == 0)

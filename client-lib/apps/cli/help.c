@@ -19,7 +19,9 @@ void print_overview(FILE *out)
     print_group(out, "");
     fputs("\nFlags of every command:\n", out);
     flags_print(out, client_flags);
-    fputs("\n\"sward COMMAND --help\" has an example. Exit codes: 0 done, 1 failed, 2 wrong usage.\n", out);
+    fputs("\n\"sward COMMAND --help\" has an example.\nExit codes: 0 done, 1 failed, 2 wrong usage, 10 to 17 "
+          "the state of a bake.\n",
+          out);
 }
 
 static void print_field(const field *field)

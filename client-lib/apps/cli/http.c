@@ -3,14 +3,12 @@
 #include "apps/cli/progress.h"
 #include "files/files.h"
 
-#include <curl/curl.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define CONNECT_SECONDS 10L
 #define PIPED_MAX_BYTES ((size_t)2 << 30)
 
 typedef struct exchange {
@@ -55,24 +53,23 @@ static int on_progress(void *context, curl_off_t to_receive, curl_off_t received
     return 0;
 }
 
+url http_url(const invocation *call, const route_path *path)
+{
+    url whole;
+    snprintf(whole.text, sizeof whole.text, "%s://%s%s", call->server.secure ? "https" : "http",
+             call->server.authority, path->text);
+    return whole;
+}
+
 static void configure(CURL *curl, exchange *exchange)
 {
-    const invocation *call = exchange->call;
-    char url[sizeof call->server.authority + sizeof exchange->path.text + 16];
-    snprintf(url, sizeof url, "%s://%s%s", call->server.secure ? "https" : "http", call->server.authority,
-             exchange->path.text);
-    curl_easy_setopt(curl, CURLOPT_URL, url);
-    curl_easy_setopt(curl, CURLOPT_PROXY, ""); /* as for the websocket */
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, CONNECT_SECONDS);
+    const url url = http_url(exchange->call, &exchange->path);
+    curl_easy_setopt(curl, CURLOPT_URL, url.text);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_answer);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, &exchange->answer);
     curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, exchange);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, (long)!exchange->progress.label);
-    if (call->token) {
-        curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-        curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, call->token);
-    }
     if (!exchange->file && !exchange->body.data)
         return;
     curl_easy_setopt(curl, CURLOPT_POST, 1L);
@@ -101,7 +98,7 @@ static sward_status read_answer(const exchange *exchange, long http_status, json
 
 static sward_status perform(exchange *exchange, json_t **reply, sward_error *error)
 {
-    CURL *curl = curl_easy_init();
+    CURL *curl = curl_handle_for(exchange->call->token, exchange->call->ca_file);
     if (!curl)
         return out_of_memory(error);
     struct curl_slist *headers =
@@ -116,14 +113,9 @@ static sward_status perform(exchange *exchange, json_t **reply, sward_error *err
     curl_slist_free_all(headers);
     progress_end(&exchange->progress);
 
-    const char *server = exchange->call->server.authority;
-    const sward_status status =
-        result == CURLE_OK ? read_answer(exchange, http_status, reply, error)
-        : result == CURLE_COULDNT_CONNECT
-            ? failure(error, SWARD_NETWORK,
-                      "cannot connect to %s; is swardd running there? --server or SWARD_SERVER names another",
-                      server)
-            : failure(error, SWARD_NETWORK, "no answer from %s: %s", server, curl_easy_strerror(result));
+    const sward_status status = result == CURLE_OK
+                                    ? read_answer(exchange, http_status, reply, error)
+                                    : curl_failure(result, exchange->call->server.authority, error);
     buffer_free(&exchange->answer);
     return status;
 }

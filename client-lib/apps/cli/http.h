@@ -4,6 +4,9 @@
 #define SWARD_CLI_HTTP_H
 
 #include "apps/cli/cli.h"
+#include "download/transfer.h"
+
+url http_url(const invocation *call, const route_path *path);
 
 /* Runs a command on `call->level`, or lists the levels if that is empty. */
 sward_status http_command(const invocation *call, const char *name, json_t *arguments, json_t **reply,

@@ -4,6 +4,7 @@
 #include <curl/curl.h>
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -168,17 +169,21 @@ int main(int argc, char **argv)
 {
     invocation call = {.json = has_flag(argc, argv, "--json")};
     sward_error error;
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is a failed write, like a full disk */
     if (dispatch(&call, argc - 1, argv + 1, &error) == SWARD_OK)
-        return EXIT_SUCCESS;
+        return (int)call.state;
 
-    fprintf(stderr, "sward: %s\n", error.message);
+    const char *state = call.state == SWARD_BAKE_VALID ? NULL : sward_bake_state_name(call.state);
+    fprintf(stderr, "sward: %s%s%s\n", state ? state : "", state ? ": " : "", error.message);
     if (call.misused)
         fprintf(stderr, "See \"sward %s%s--help\".\n", call.command ? call.command->name : "",
                 call.command ? " " : "");
     if (call.json) {
         json_t *report = error_to_json(&error);
+        if (state)
+            json_object_update_new(report, json_pack("{ss ss}", "state", state, "message", error.message));
         print_json(report);
         json_decref(report);
     }
-    return call.misused ? EXIT_USAGE : EXIT_FAILURE;
+    return call.misused ? EXIT_USAGE : state ? (int)call.state : EXIT_FAILURE;
 }

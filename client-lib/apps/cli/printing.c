@@ -3,13 +3,13 @@
 
 #include <string.h>
 
-static const char *text_at(const json_t *object, const char *key)
+const char *text_at(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
 }
 
-static double number_at(const json_t *object, const char *key)
+double number_at(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
 }
@@ -219,17 +219,6 @@ void print_volume_import(const invocation *call)
     print_target(call);
     printf(" %.0f volumes added, %.0f updated\n", number_at(call->reply, "added"),
            number_at(call->reply, "updated"));
-}
-
-void print_bake(const invocation *call)
-{
-    print_target(call);
-    printf(" %.0f blades in %.0f chunks; nothing was stored\n", number_at(call->reply, "blades"),
-           number_at(call->reply, "chunks"));
-    const char *name;
-    json_t *surface;
-    json_object_foreach (json_object_get(call->reply, "surfaces"), name, surface)
-        printf("  %-22s %s  %.0f blades\n", name, text_at(surface, "content"), number_at(surface, "blades"));
 }
 
 void print_paint(const invocation *call)

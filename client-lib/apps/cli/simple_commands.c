@@ -4,8 +4,6 @@
 #include "files/files.h"
 
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #define VOLUME_FILE_MAX_BYTES (16 << 20)
 
@@ -185,11 +183,4 @@ sward_status run_volume_import(invocation *call, sward_error *error)
                         json_is_object(parsed) ? json_object_get(parsed, "volumes") : parsed);
     json_decref(parsed);
     return status == SWARD_OK ? request_send(call, error) : status;
-}
-
-sward_status run_bake(invocation *call, sward_error *error)
-{
-    TRY(request_flags(call, ENTITY_WORLD, error));
-    TRY(request_argument(call, "ticket", json_sprintf("%ld-%ld", (long)getpid(), (long)time(NULL)), error));
-    return request_send(call, error);
 }
