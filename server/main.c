@@ -33,6 +33,7 @@ static void begin_stopping(program *program)
         rooms_close(&swardd->rooms, &reason);
         store_stop_retrying(swardd->store);
     }
+    gate_wind_down(&swardd->gate);
     listener_close(program->listener);
 }
 
@@ -51,9 +52,42 @@ static void catch_signals(program *program)
         uv_signal_start(&program->signals[i], on_signal, numbers[i]);
         uv_unref((uv_handle_t *)&program->signals[i]);
     }
-    /* Both would end the process where an error code is wanted. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+}
+
+static sward_status open_gate(swardd *swardd, const options *options, const listen_address *address,
+                              sward_error *error)
+{
+    gate *gate = &swardd->gate;
+    const bool loopback = host_is_loopback(address->host);
+    TRY(gate_open(gate, &swardd->clock, options->data, error));
+    gate->exposed = !loopback || *options->public_url;
+    if (gate->exposed && gate->roster.valid_count == 0)
+        return failure(
+            error, SWARD_FORBIDDEN,
+            "%s lets other machines in, and that needs tokens; make the first with \"swardd token create "
+            "NAME --data %s\"",
+            loopback ? "--public-url" : address->host, options->data);
+    if (!loopback && !*options->tls_cert)
+        log_info("tokens and levels cross the network in the clear; pass --tls-cert and --tls-key");
+    return SWARD_OK;
+}
+
+static sward_status open_port(program *program, const options *options, const listen_address *address,
+                              sward_error *error)
+{
+    const bool secure = *options->tls_cert;
+    const listener_settings settings = {.address = *address,
+                                        .certificate = secure ? options->tls_cert : NULL,
+                                        .key = secure ? options->tls_key : NULL,
+                                        .most_sockets = options->connections,
+                                        .most_sockets_each = options->address_connections,
+                                        .requests_per_second = options->request_rate,
+                                        .patience_seconds = options->patience_seconds};
+    char url[URL_SIZE];
+    TRY(listener_open(&program->swardd, &settings, &program->listener, error));
+    listen_address_url(listener_address(program->listener), secure, true, url, sizeof url);
+    gate_watch(&program->swardd.gate, *options->public_url ? options->public_url : url);
+    return SWARD_OK;
 }
 
 static sward_status start(program *program, const options *options, sward_error *error)
@@ -69,6 +103,7 @@ static sward_status start(program *program, const options *options, sward_error 
         return failure(error, SWARD_IO, "the system gave no random bytes");
 
     TRY(store_open(&swardd->loop, &swardd->clock, options->data, &level_schema, &swardd->store, error));
+    TRY(open_gate(swardd, options, &address, error));
     TRY(spool_open(&swardd->spool, &swardd->loop, options->data, error));
     TRY(importers_init(&swardd->importers, &swardd->clock, (uint64_t)options->import_mb << 20,
                        options->import_seconds, error));
@@ -76,18 +111,20 @@ static sward_status start(program *program, const options *options, sward_error 
                      (size_t)options->cache_mb << 20, error));
     TRY(keeper_open(&swardd->keeper, &swardd->clock, options->data, (uint64_t)options->bake_mb << 20,
                     (uint64_t)options->download_mb << 20, error));
-    const level_services services = {swardd->store, &swardd->clock, (size_t)options->tile_mb << 20, 0};
+    const level_services services = {
+        .store = swardd->store, .clock = &swardd->clock, .tile_bytes = (size_t)options->tile_mb << 20};
     program->rooms_loaded = true;
     TRY(rooms_load(&swardd->rooms, services, &swardd->bakery, error));
     TRY(rooms_start_baking(&swardd->rooms, &swardd->keeper, error));
-    TRY(listener_open(swardd, &address, &program->listener, error));
-    rooms_end_strokes(&swardd->rooms);
+    TRY(open_port(program, options, &address, error));
     if (options->demo)
         TRY(demo_create(&swardd->rooms, error));
 
     log_info("swardd %s has %zu levels in %s, and places with %u workers on %s", SWARD_VERSION,
              swardd->rooms.services.open_count, options->data, options->threads, kernel_name(kernel));
-    printf("listening on %s\n", listener_url(program->listener));
+    char url[URL_SIZE];
+    listen_address_url(listener_address(program->listener), *options->tls_cert, false, url, sizeof url);
+    printf("listening on %s\n", url);
     fflush(stdout);
     return SWARD_OK;
 }
@@ -103,6 +140,7 @@ static bool finish(program *program)
     if (trouble)
         log_error("edits that were not yet durable are lost: %s", trouble->message);
 
+    gate_close(&swardd->gate);
     keeper_close(&swardd->keeper);
     bakery_stop(&swardd->bakery);
     store_close(swardd->store);
@@ -154,6 +192,17 @@ int main(int argc, char **argv)
             puts("swardd " SWARD_VERSION);
         return EXIT_SUCCESS;
     }
+
+    /* Both would end the process where an error code is wanted. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    if (options.chore && options.chore(&options, &error) != SWARD_OK) {
+        fflush(stdout);
+        fprintf(stderr, "swardd: %s\n", error.message);
+        return EXIT_FAILURE;
+    }
+    if (options.chore)
+        return EXIT_SUCCESS;
 
     /* Chunks are large and short-lived. Left to itself, malloc would hand each back to the system, and fault
      * in the next one page by page. */

@@ -186,19 +186,6 @@ sward_status rooms_find(const rooms *rooms, const char *name, room **found, swar
     return error_pass_on(&(*found)->live->ending, error);
 }
 
-void rooms_end_strokes(rooms *rooms)
-{
-    list_for_each (link, &rooms->all) {
-        live_level *live = room_at(link)->live;
-        buffer edit = {0};
-        edit_put_end_all_strokes(&edit, live->current);
-        if (edit.size > 0 && !edit.failed)
-            live_level_submit(live, NULL, &(provenance){.author = "swardd", .source = EDIT_FROM_DAEMON},
-                              buffer_span(&edit));
-        buffer_free(&edit);
-    }
-}
-
 sward_status rooms_add(rooms *rooms, const char *name, room **added, sward_error *error)
 {
     TRY(error_pass_on(&rooms->ending, error));

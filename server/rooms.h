@@ -40,9 +40,6 @@ static inline bool room_exists(const room *room)
 sward_status rooms_find_any(const rooms *rooms, const char *name, room **found, sward_error *error);
 sward_status rooms_find(const rooms *rooms, const char *name, room **found, sward_error *error);
 
-/* Ends the strokes that were open when the daemon last stopped. Left open, they would slow all later ones. */
-void rooms_end_strokes(rooms *rooms);
-
 sward_status rooms_add(rooms *rooms, const char *name, room **added, sward_error *error);
 
 typedef void room_deleted(void *context, const sward_error *error);

@@ -2,6 +2,7 @@
 #ifndef SWARD_SWARDD_H
 #define SWARD_SWARDD_H
 
+#include "access/gate.h"
 #include "imports/child.h"
 #include "imports/spool.h"
 #include "peers/peer.h"
@@ -11,6 +12,7 @@ typedef struct swardd {
     uv_loop_t loop;
     alarm_clock clock;
     store *store;
+    gate gate;
     bakery bakery;
     keeper keeper;
     rooms rooms;

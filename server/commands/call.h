@@ -69,8 +69,8 @@ typedef struct command {
 #define TAKES(...) ((const char *const[]){"as", "ticket", __VA_ARGS__, NULL})
 #define TAKES_NOTHING ((const char *const[]){"as", "ticket", NULL})
 
-/* Each in the file of its name; the last in bakes.c. */
-extern const command level_commands[], team_commands[], bake_commands[];
+/* Each in the file of its name; the last two in bakes.c and tokens.c. */
+extern const command level_commands[], team_commands[], bake_commands[], token_commands[];
 
 /* Answers with `call->reply`, or `error`, and frees the call. */
 void call_end(call *call, const sward_error *error);

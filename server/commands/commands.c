@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const tables[] = {level_commands, team_commands, bake_commands};
+static const command *const tables[] = {level_commands, team_commands, bake_commands, token_commands};
 
 static sward_status find_command(const char *name, const command **found, sward_error *error)
 {

@@ -112,8 +112,10 @@ static int send_some(struct lws *socket, answer *answer)
     buffer *out = &listener_of(socket)->outgoing;
     buffer_clear(out);
     buffer_extend(out, LWS_PRE);
-    if (!answer->headers_sent)
+    if (!answer->headers_sent) {
         put_headers(out, answer);
+        listener_of(socket)->answer_counts[answer->status]++;
+    }
     answer->headers_sent = true;
     if (answer->headers_only)
         answer->left = answer->ready.size = 0;
@@ -133,6 +135,21 @@ void answer_at_once(struct lws *socket, unsigned status, const sward_error *erro
     answer answer = {0};
     fill_with_text(&answer, status, JSON_TYPE, text_of(error));
     send_some(socket, &answer);
+    free(answer.text);
+}
+
+/* Closing a socket that has unread bytes resets it, and the client would not see the answer. */
+void answer_on_descriptor(int descriptor, const sward_error *error)
+{
+    char unread[4096];
+    answer answer = {0};
+    buffer out = {0};
+    fill_with_text(&answer, status_for(error), JSON_TYPE, text_of(error));
+    put_headers(&out, &answer);
+    put_bytes(&out, answer.ready.data, answer.ready.size);
+    send(descriptor, out.data, out.size, MSG_DONTWAIT);
+    recv(descriptor, unread, sizeof unread, MSG_DONTWAIT);
+    buffer_free(&out);
     free(answer.text);
 }
 

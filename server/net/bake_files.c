@@ -184,4 +184,5 @@ void file_request_release(connection *connection)
 {
     standing_abandon(connection->file.query);
     download_close(connection->file.download);
+    connection->file = (file_request){0};
 }

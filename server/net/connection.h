@@ -7,6 +7,7 @@
 #include "bakes/standing.h"
 #include "commands/commands.h"
 #include "imports/upload.h"
+#include "net/clients.h"
 #include "net/listener.h"
 
 #include <libwebsockets.h>
@@ -14,26 +15,47 @@
 /* The most that goes to the socket at once. Smaller pieces were measured at a seventh of the speed. */
 #define TRANSFER_BYTES (256 << 10)
 
+#define HTTP_STATUS_TOO_MANY_REQUESTS 429
+
 struct listener {
     swardd *swardd;
+    listener_settings settings;
     struct lws_context *context;
     void *loops[1];
-    char url[96];
-    buffer outgoing;   /* for whichever connection is being written to */
-    size_t busy_count; /* open websockets and exchanges */
+    lws_retry_bo_t pings;
+    buffer outgoing;  /* for whichever connection is being written to */
+    list connections; /* open websockets and exchanges */
     alarm_call closing;
     uint64_t close_by_ms;
+
+    clients clients;
+    size_t socket_count;
+    uint64_t quiet_until_ms; /* about sockets that it refuses */
+
+    /* For metrics. */
+    time_t started;
+    uint64_t refused_sockets, answer_counts[600];
 };
+
+/* What a client has shown, and who that makes it. */
+typedef struct pass {
+    bool has_token;
+    token_hash token;
+    caller caller;
+} pass;
 
 /* What a request's path asks for. */
 typedef struct route {
     enum {
-        ROUTE_ABOUT,
+        ROUTE_ABOUT, /* the only one that needs no token */
+        ROUTE_METRICS,
         ROUTE_COMMAND,
         ROUTE_UPLOAD,
         ROUTE_BAKE,
         ROUTE_LIVE
     } action;
+    role least_role;     /* a command has its own */
+    const char *purpose; /* completes "... may not" */
     char command[32];
     char level[NAME_SIZE]; /* empty if the path has none */
     char bake[NAME_SIZE];
@@ -66,7 +88,9 @@ typedef struct file_request {
 typedef struct connection {
     struct lws *socket; /* NULL until it is in use, and once it has been released */
     listener *listener;
+    list link;
     route route;
+    pass pass;
     buffer incoming;
     bool paused;
 
@@ -75,6 +99,7 @@ typedef struct connection {
     bool lingering; /* and has said so */
 
     uint64_t body_left;
+    uint64_t body_due_ms; /* by when more of it must have come */
     call *call;
     upload *upload;
     file_request file;
@@ -92,10 +117,25 @@ void connection_drop(const connection *connection);
 /* The client has to send or take something soon; or else, it is the one that waits. */
 void connection_expect_client(const connection *connection, bool expected);
 
-/* routes.c: finds the route of a request, and refuses one that a foreign page may have made. `*status` is the
- * HTTP status for a failure. */
-sward_status route_request(struct lws *socket, const char *method, const char *path, route *route,
-                           unsigned *status, sward_error *error);
+/* routes.c. Here and below, `*status` is the HTTP status for a failure. */
+sward_status route_find(const char *method, const char *path, route *route, unsigned *status,
+                        sward_error *error);
+
+/* admission.c. The first returns what the libwebsockets callback should. */
+int admission_filter_socket(listener *listener, int descriptor);
+void admission_count_socket(listener *listener, struct lws *socket);
+void admission_forget_socket(struct lws *socket);
+
+/* Finds a request's route, and who is asking, and refuses it if they may not. */
+sward_status admission_check_request(struct lws *socket, const char *method, const char *path, route *route,
+                                     pass *pass, unsigned *status, sward_error *error);
+
+/* Whether the pass in a request is good, and whether it still is. */
+sward_status admission_read_pass(struct lws *socket, pass *pass, sward_error *error);
+sward_status admission_check_pass(const listener *listener, pass *pass, sward_error *error);
+
+/* metrics.c. From malloc; NULL if memory ran out. */
+char *metrics_text(const listener *listener, const caller *caller);
 
 /* answers.c. The first sends what `connection->answer` holds; the second takes over `text`. */
 void answer_start(connection *connection, unsigned status);
@@ -105,8 +145,9 @@ void answer_json(connection *connection, unsigned status, const json_t *body);
 /* A `status` of 0 is the usual one for the error. */
 void answer_error(connection *connection, unsigned status, const sward_error *error);
 
-/* For a socket that has no connection, and is closed next. */
+/* For a socket that is closed next, and has no connection; or that libwebsockets has not even taken on. */
 void answer_at_once(struct lws *socket, unsigned status, const sward_error *error);
+void answer_on_descriptor(int descriptor, const sward_error *error);
 
 /* bake_files.c */
 sward_status file_request_start(connection *connection, sward_error *error);
@@ -118,6 +159,7 @@ int http_on_request(connection *connection, struct lws *socket);
 int http_on_body(connection *connection, span bytes);
 int http_on_writable(connection *connection);
 int http_on_upgrade(struct lws *socket, const char *protocol);
+void http_dismiss(connection *connection, const sward_error *reason);
 void http_release(connection *connection);
 
 /* websocket.c; likewise. */

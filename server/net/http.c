@@ -3,6 +3,9 @@
 
 #define COMMAND_MAX_BYTES (16 << 20)
 
+/* A body may fall behind this rate by no more than the listener's patience. */
+#define BODY_LEAST_BYTES_PER_MS 1
+
 static void on_answered(void *connection, const json_t *reply, const sward_error *error)
 {
     if (error)
@@ -33,7 +36,7 @@ static void run_command(connection *connection)
     const command_request request = {.name = route->command,
                                      .level = *route->level ? route->level : NULL,
                                      .arguments = arguments,
-                                     .caller = &CALLER_WITHOUT_LOGIN};
+                                     .caller = &connection->pass.caller};
     command_start(connection->listener->swardd, &request, on_answered, connection, &connection->call);
     json_decref(arguments);
 }
@@ -81,6 +84,10 @@ static sward_status start_action(connection *connection, sward_error *error)
             json_pack("{ss ss ss}", "name", "swardd", "version", SWARD_VERSION, "levels", "/v1/levels"),
             NULL);
         return SWARD_OK;
+    case ROUTE_METRICS:
+        answer_text(connection, HTTP_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8",
+                    metrics_text(connection->listener, &connection->pass.caller));
+        return SWARD_OK;
     case ROUTE_BAKE:
         return file_request_start(connection, error);
     case ROUTE_UPLOAD:
@@ -118,6 +125,9 @@ int http_on_request(connection *connection, struct lws *socket)
     if (!connection || method < 0)
         return -1;
     connection_begin(connection, socket);
+    connection->body_due_ms = alarm_clock_now_ms(&connection->listener->swardd->clock) +
+                              connection->listener->settings.patience_seconds * UINT64_C(1000);
+    connection_expect_client(connection, true);
     connection->answer.headers_only = method == LWSHUMETH_HEAD;
     const char *method_name = method == LWSHUMETH_GET || method == LWSHUMETH_HEAD ? "GET"
                               : method == LWSHUMETH_POST                          ? "POST"
@@ -128,8 +138,8 @@ int http_on_request(connection *connection, struct lws *socket)
     const bool measured = read_length(connection, &status, &error) == SWARD_OK;
     /* libwebsockets takes a POST without a length to have a body without an end. */
     connection->answer.keeps_alive = *method_name == 'G' && connection->body_left == 0;
-    if (!measured ||
-        route_request(socket, method_name, path, &connection->route, &status, &error) != SWARD_OK)
+    if (!measured || admission_check_request(socket, method_name, path, &connection->route, &connection->pass,
+                                             &status, &error) != SWARD_OK)
         answer_error(connection, status, &error);
     else if (start_action(connection, &error) != SWARD_OK)
         on_answered(connection, NULL, &error);
@@ -144,6 +154,9 @@ int http_on_body(connection *connection, span bytes)
     connection->body_left -= bytes.size;
     if (connection->answer.status || bytes.size == 0)
         return 0;
+    connection->body_due_ms += bytes.size / BODY_LEAST_BYTES_PER_MS;
+    if (alarm_clock_now_ms(&connection->listener->swardd->clock) > connection->body_due_ms)
+        return -1;
     connection_expect_client(connection, true);
     if (connection->upload) {
         connection_pause(connection, !upload_add(connection->upload, bytes));
@@ -162,9 +175,10 @@ int http_on_upgrade(struct lws *socket, const char *protocol)
     char path[512] = "";
     lws_hdr_copy(socket, path, sizeof path, WSI_TOKEN_GET_URI);
     route route;
+    pass pass;
     unsigned status;
     sward_error error;
-    if (route_request(socket, "GET", path, &route, &status, &error) == SWARD_OK) {
+    if (admission_check_request(socket, "GET", path, &route, &pass, &status, &error) == SWARD_OK) {
         if (route.action == ROUTE_LIVE && text_equal_any_case(protocol, "websocket"))
             return 0;
         status = HTTP_STATUS_BAD_REQUEST;
@@ -175,12 +189,32 @@ int http_on_upgrade(struct lws *socket, const char *protocol)
     return -1;
 }
 
-void http_release(connection *connection)
+static void stop_work(connection *connection)
 {
     if (connection->call)
         command_abandon(connection->call);
     if (connection->upload)
         upload_abandon(connection->upload);
+    connection->upload = NULL;
     file_request_release(connection);
+}
+
+/* An answer that is already whole still goes out: it may hold the very token that closed the gate. */
+void http_dismiss(connection *connection, const sward_error *reason)
+{
+    if (connection->answer.text)
+        return;
+    stop_work(connection);
+    if (connection->answer.headers_sent) {
+        connection->answer.status = 0;
+        connection_drop(connection);
+    } else {
+        answer_error(connection, HTTP_STATUS_UNAUTHORIZED, reason);
+    }
+}
+
+void http_release(connection *connection)
+{
+    stop_work(connection);
     free(connection->answer.text);
 }

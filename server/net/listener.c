@@ -2,43 +2,12 @@
 #include "net/connection.h"
 #include "wire/message.h"
 
-#include <arpa/inet.h>
-#include <errno.h>
-#include <unistd.h>
+#include <sys/resource.h>
 
 #define GOODBYE_MS 1000
 
-/* How long a client may be silent in the middle of sending or receiving. */
-#define PATIENCE_SECONDS 30
-#define MOST_DESCRIPTORS 16384
-
-sward_status listen_address_parse(const char *text, listen_address *address, sward_error *error)
-{
-    const char *colon = strrchr(text, ':');
-    char *end = NULL;
-    const long port = colon ? strtol(colon + 1, &end, 10) : -1;
-    const int bracketed = colon && text[0] == '[' && colon[-1] == ']';
-    if (!colon || end == colon + 1 || *end || port < 0 || port > 65535 ||
-        (size_t)(colon - text) >= sizeof address->host)
-        return failure(error, SWARD_INVALID,
-                       "--listen must be HOST:PORT, such as 127.0.0.1:7420, not \"%.100s\"", text);
-    *address = (listen_address){.port = (int)port, .ipv6 = bracketed};
-    snprintf(address->host, sizeof address->host, "%.*s", (int)(colon - text) - 2 * bracketed,
-             text + bracketed);
-    if (text_equal_any_case(address->host, "localhost"))
-        snprintf(address->host, sizeof address->host, "127.0.0.1");
-
-    struct in_addr four;
-    struct in6_addr six;
-    if (bracketed ? inet_pton(AF_INET6, address->host, &six) == 1 && IN6_IS_ADDR_LOOPBACK(&six)
-                  : inet_pton(AF_INET, address->host, &four) == 1 && ntohl(four.s_addr) >> 24 == 127)
-        return SWARD_OK;
-    return failure(
-        error, SWARD_FORBIDDEN,
-        "%s is not a loopback address, and any other needs tokens, which this version lacks; listen on "
-        "127.0.0.1, and let colleagues in through an SSH tunnel",
-        address->host);
-}
+/* For databases, packs, uploads and importers. */
+#define OTHER_DESCRIPTORS 384
 
 listener *listener_of(struct lws *socket)
 {
@@ -48,7 +17,8 @@ listener *listener_of(struct lws *socket)
 void connection_begin(connection *connection, struct lws *socket)
 {
     *connection = (struct connection){.socket = socket, .listener = listener_of(socket)};
-    connection->listener->busy_count++;
+    list_init(&connection->link);
+    list_append(&connection->listener->connections, &connection->link);
 }
 
 void connection_pause(connection *connection, bool paused)
@@ -64,7 +34,7 @@ void connection_pause(connection *connection, bool paused)
 void connection_expect_client(const connection *connection, bool expected)
 {
     lws_set_timeout(connection->socket, expected ? PENDING_TIMEOUT_HTTP_CONTENT : NO_PENDING_TIMEOUT,
-                    expected ? PATIENCE_SECONDS : 0);
+                    expected ? (int)connection->listener->settings.patience_seconds : 0);
 }
 
 void connection_drop(const connection *connection)
@@ -79,7 +49,7 @@ static void release(connection *connection)
 {
     if (!connection || !connection->socket)
         return;
-    connection->listener->busy_count--;
+    list_remove(&connection->link);
     http_release(connection);
     peer_free(connection->peer);
     buffer_free(&connection->incoming);
@@ -92,6 +62,14 @@ static int on_callback(struct lws *socket, enum lws_callback_reasons reason, voi
     connection *connection = user;
     const bool in_use = connection && connection->socket;
     switch (reason) {
+    case LWS_CALLBACK_FILTER_NETWORK_CONNECTION:
+        return admission_filter_socket(listener_of(socket), (int)(intptr_t)in);
+    case LWS_CALLBACK_SERVER_NEW_CLIENT_INSTANTIATED:
+        admission_count_socket(listener_of(socket), socket);
+        return 0;
+    case LWS_CALLBACK_WSI_DESTROY:
+        admission_forget_socket(socket);
+        return 0;
     case LWS_CALLBACK_HTTP:
         release(connection);
         return http_on_request(connection, socket);
@@ -130,78 +108,116 @@ static const struct lws_protocols protocols[] = {
     {0},
 };
 
-/* libwebsockets does not say why it could not listen, so this tries the same for the reason. */
-static const char *why_not(const listen_address *address)
+static void on_tokens_changed(void *context)
 {
-    struct sockaddr_storage storage;
-    if (address->ipv6)
-        uv_ip6_addr(address->host, address->port, (struct sockaddr_in6 *)&storage);
-    else
-        uv_ip4_addr(address->host, address->port, (struct sockaddr_in *)&storage);
-    const int probe = socket(storage.ss_family, SOCK_STREAM, 0);
-    const int fault =
-        probe < 0 || bind(probe, (struct sockaddr *)&storage, sizeof storage) != 0 ? errno : EADDRNOTAVAIL;
-    if (probe >= 0)
-        close(probe);
-    return fault == EADDRINUSE ? "the port is in use; pass another with --listen" : strerror(fault);
+    const listener *listener = context;
+    list_for_each (link, &listener->connections) {
+        connection *each = CONTAINER_OF(link, connection, link);
+        sward_error reason;
+        if (admission_check_pass(listener, &each->pass, &reason) == SWARD_OK)
+            continue;
+        if (each->peer)
+            peer_fail(each->peer, &reason);
+        else
+            http_dismiss(each, &reason);
+    }
+}
+
+/* Sets the limit on open files, by which libwebsockets sizes its tables, and lowers `*sockets` to fit it. */
+static void claim_descriptors(unsigned *sockets)
+{
+    struct rlimit limit = {1024, 1024};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    const rlim_t wanted = *sockets + OTHER_DESCRIPTORS;
+    const rlim_t most = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+    limit.rlim_cur = most;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    if (most < wanted) {
+        *sockets = (unsigned)(most / 2 > OTHER_DESCRIPTORS ? most - OTHER_DESCRIPTORS : most / 2);
+        log_info("the limit on open files allows only %u connections; see \"ulimit -n\"", *sockets);
+    }
 }
 
 static void on_closing(alarm_call *alarm)
 {
     listener *listener = CONTAINER_OF(alarm, struct listener, closing);
-    if (listener->busy_count > 0 && alarm_clock_now_ms(alarm->clock) < listener->close_by_ms)
+    if (!list_is_empty(&listener->connections) && alarm_clock_now_ms(alarm->clock) < listener->close_by_ms)
         alarm_set(alarm, 5);
     else if (listener->context)
         lws_context_destroy(listener->context);
 }
 
-sward_status listener_open(swardd *swardd, const listen_address *address, listener **opened,
+/* Without DISABLE_IPV6, an IPv4 address would listen on every interface. Without EXPLICIT_VHOSTS, a port in
+ * use would go unnoticed. Without `alpn`, TLS would settle on HTTP/2, where large writes fail. */
+static struct lws_context_creation_info describe(listener *listener)
+{
+    const listener_settings *settings = &listener->settings;
+    return (struct lws_context_creation_info){
+        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                   LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND | LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN |
+                   (settings->address.ipv6 ? 0 : LWS_SERVER_OPTION_DISABLE_IPV6) |
+                   (settings->certificate ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
+        .foreign_loops = listener->loops,
+        .user = listener,
+        .iface = listen_address_is_any(&settings->address) ? NULL : settings->address.host,
+        .port = settings->address.port,
+        .protocols = protocols,
+        .ssl_cert_filepath = settings->certificate,
+        .ssl_private_key_filepath = settings->key,
+        .ssl_options_set = SSL_OP_NO_TLSv1 | SSL_OP_NO_TLSv1_1 | SSL_OP_NO_RENEGOTIATION,
+        .alpn = "http/1.1",
+        .server_string = "swardd",
+        .pt_serv_buf_size = TRANSFER_BYTES,
+        .max_http_header_data = 16384,
+        .timeout_secs = settings->patience_seconds,
+        .timeout_secs_ah_idle = settings->patience_seconds,
+        .keepalive_timeout = (int)settings->patience_seconds,
+        .retry_and_idle_policy = &listener->pings,
+        .gid = -1,
+        .uid = -1,
+    };
+}
+
+sward_status listener_open(swardd *swardd, const listener_settings *settings, listener **opened,
                            sward_error *error)
 {
     listener *made = malloc(sizeof *made);
     *opened = made;
     if (!made)
         return out_of_memory(error);
-    *made = (listener){.swardd = swardd, .loops = {&swardd->loop}};
+    *made = (listener){.swardd = swardd,
+                       .settings = *settings,
+                       .loops = {&swardd->loop},
+                       .pings = {.secs_since_valid_ping = (uint16_t)settings->patience_seconds,
+                                 .secs_since_valid_hangup = (uint16_t)(2 * settings->patience_seconds)},
+                       .clients.requests_per_second = settings->requests_per_second,
+                       .started = time(NULL)};
+    list_init(&made->connections);
     alarm_init(&made->closing, &swardd->clock, on_closing);
+    swardd->gate.changed = on_tokens_changed;
+    swardd->gate.context = made;
+    if (settings->certificate)
+        TRY(certificate_check(settings->certificate, settings->key, error));
 
-    /* Without DISABLE_IPV6, an IPv4 address would listen on every interface. Without EXPLICIT_VHOSTS, a port
-     * in use would go unnoticed. */
-    const long descriptors = sysconf(_SC_OPEN_MAX);
-    const struct lws_context_creation_info settings = {
-        .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
-                   LWS_SERVER_OPTION_FAIL_UPON_UNABLE_TO_BIND | LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN |
-                   (address->ipv6 ? 0 : LWS_SERVER_OPTION_DISABLE_IPV6),
-        .foreign_loops = made->loops,
-        .user = made,
-        .iface = address->host,
-        .port = address->port,
-        .protocols = protocols,
-        .alpn = "http/1.1",
-        .server_string = "swardd",
-        .pt_serv_buf_size = TRANSFER_BYTES,
-        .max_http_header_data = 16384,
-        .fd_limit_per_thread = descriptors > MOST_DESCRIPTORS ? MOST_DESCRIPTORS : 0,
-        .gid = -1,
-        .uid = -1,
-    };
+    claim_descriptors(&made->settings.most_sockets);
+    const struct lws_context_creation_info described = describe(made);
+    listen_address *address = &made->settings.address;
     lws_set_log_level(0, NULL);
-    made->context = lws_create_context(&settings);
+    made->context = lws_create_context(&described);
     if (!made->context)
         return failure(error, SWARD_IO,
                        "cannot start libwebsockets on libuv; is libwebsockets-evlib-uv installed?");
-    struct lws_vhost *host = lws_create_vhost(made->context, &settings);
+    struct lws_vhost *host = lws_create_vhost(made->context, &described);
     if (!host)
         return failure(error, SWARD_NETWORK, "cannot listen on %s:%d: %s", address->host, address->port,
-                       why_not(address));
-    snprintf(made->url, sizeof made->url, address->ipv6 ? "http://[%s]:%d" : "http://%s:%d", address->host,
-             lws_get_vhost_listen_port(host));
+                       listen_address_fault(address));
+    address->port = lws_get_vhost_listen_port(host);
     return SWARD_OK;
 }
 
-const char *listener_url(const listener *listener)
+const listen_address *listener_address(const listener *listener)
 {
-    return listener->url;
+    return &listener->settings.address;
 }
 
 void listener_close(listener *listener)
@@ -219,6 +235,7 @@ void listener_free(listener *listener)
     /* On a loop that is not its own, libwebsockets frees its memory only when destroyed a second time. */
     if (listener->context)
         lws_context_destroy(listener->context);
+    clients_free(&listener->clients);
     buffer_free(&listener->outgoing);
     free(listener);
 }

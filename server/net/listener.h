@@ -2,24 +2,25 @@
 #ifndef SWARD_NET_LISTENER_H
 #define SWARD_NET_LISTENER_H
 
+#include "net/address.h"
 #include "swardd.h"
 
-typedef struct listen_address {
-    char host[64]; /* numeric */
-    int port;
-    bool ipv6;
-} listen_address;
-
-/* Reads HOST:PORT. The daemon has no login, so any address but loopback is refused. */
-sward_status listen_address_parse(const char *text, listen_address *address, sward_error *error);
+typedef struct listener_settings {
+    listen_address address;
+    const char *certificate, *key;            /* for TLS, or both NULL */
+    unsigned most_sockets, most_sockets_each; /* the second, from one address */
+    unsigned requests_per_second;             /* from one client */
+    unsigned patience_seconds;                /* with a client that is silent */
+} listener_settings;
 
 typedef struct listener listener;
 
 /* Sets `*opened` even if it then fails; end it like any other. */
-sward_status listener_open(swardd *swardd, const listen_address *address, listener **opened,
+sward_status listener_open(swardd *swardd, const listener_settings *settings, listener **opened,
                            sward_error *error);
 
-const char *listener_url(const listener *listener);
+/* With the port that it got. */
+const listen_address *listener_address(const listener *listener);
 
 /* Gives connections a moment to hear their last answers, then drops them. Run the loop to its end, and then
  * call listener_free. Both accept NULL. */

@@ -1,7 +1,7 @@
 /* Which paths exist, and who may ask for them. */
 #include "net/connection.h"
 
-#include <arpa/inet.h>
+#define FETCHING .action = ROUTE_BAKE, .least_role = ROLE_BUILDER, .purpose = "fetch bakes"
 
 /* In a pattern, {l} is a level, {c} a command, {b} a bake and {f} a file. */
 static const struct {
@@ -10,14 +10,18 @@ static const struct {
 } routes[] = {
     {"GET", "/", {.action = ROUTE_ABOUT}},
     {"GET", "/healthz", {.action = ROUTE_ABOUT}},
+    {"GET", "/metrics", {.action = ROUTE_METRICS}},
+    {"POST", "/v1/commands/{c}", {.action = ROUTE_COMMAND}},
     {"GET", "/v1/levels", {.action = ROUTE_COMMAND, .command = "level.list"}},
     {"GET", "/v1/levels/{l}", {.action = ROUTE_COMMAND, .command = "level.show"}},
     {"GET", "/v1/levels/{l}/live", {.action = ROUTE_LIVE}},
     {"GET", "/v1/levels/{l}/bakes", {.action = ROUTE_COMMAND, .command = "bake.list"}},
-    {"GET", "/v1/levels/{l}/bakes/{b}", {.action = ROUTE_BAKE, .file = {MANIFEST_NAME}}},
-    {"GET", "/v1/levels/{l}/bakes/{b}/{f}", {.action = ROUTE_BAKE}},
+    {"GET", "/v1/levels/{l}/bakes/{b}", {FETCHING, .file = {MANIFEST_NAME}}},
+    {"GET", "/v1/levels/{l}/bakes/{b}/{f}", {FETCHING}},
     {"POST", "/v1/levels/{l}/commands/{c}", {.action = ROUTE_COMMAND}},
-    {"POST", "/v1/levels/{l}/uploads", {.action = ROUTE_UPLOAD}},
+    {"POST",
+     "/v1/levels/{l}/uploads",
+     {.action = ROUTE_UPLOAD, .least_role = ROLE_PAINTER, .purpose = "upload files"}},
 };
 
 static bool take_part(char letter, const char *text, size_t length, route *route)
@@ -54,38 +58,9 @@ static bool match(const char *pattern, const char *path, route *route)
     return *path == '\0';
 }
 
-static bool names_loopback(const char *authority)
+sward_status route_find(const char *method, const char *path, route *route, unsigned *status,
+                        sward_error *error)
 {
-    char host[64];
-    const bool bracketed = authority[0] == '[';
-    snprintf(host, sizeof host, "%.*s", (int)strcspn(authority + bracketed, bracketed ? "]" : ":"),
-             authority + bracketed);
-    struct in_addr four;
-    return text_equal_any_case(host, "localhost") || strcmp(host, "::1") == 0 ||
-           (inet_pton(AF_INET, host, &four) == 1 && ntohl(four.s_addr) >> 24 == 127);
-}
-
-/* With no login, any page that an artist visits could send requests here. Its Origin gives it away, or its
- * Host does if it made its own name resolve to loopback. */
-static sward_status check_local(struct lws *socket, sward_error *error)
-{
-    static const char scheme[] = "http://";
-    char host[256], origin[256];
-    if (lws_hdr_copy(socket, host, sizeof host, WSI_TOKEN_HOST) <= 0 || !names_loopback(host))
-        return failure(error, SWARD_FORBIDDEN,
-                       "this daemon answers only to a Host of localhost or a loopback address");
-    if (lws_hdr_total_length(socket, WSI_TOKEN_ORIGIN) > 0 &&
-        (lws_hdr_copy(socket, origin, sizeof origin, WSI_TOKEN_ORIGIN) <= 0 ||
-         strncmp(origin, scheme, strlen(scheme)) != 0 || !text_equal_any_case(origin + strlen(scheme), host)))
-        return failure(error, SWARD_FORBIDDEN, "this daemon does not answer pages from another Origin");
-    return SWARD_OK;
-}
-
-sward_status route_request(struct lws *socket, const char *method, const char *path, route *route,
-                           unsigned *status, sward_error *error)
-{
-    *status = HTTP_STATUS_FORBIDDEN;
-    TRY(check_local(socket, error));
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
         *route = routes[i].route;
         if (!match(routes[i].pattern, path, route))

@@ -30,8 +30,8 @@ int websocket_on_open(connection *connection, struct lws *socket)
     swardd *swardd = connection->listener->swardd;
     connection->peer = peer_new(&swardd->peers, on_peer_news, connection);
     lws_hdr_copy(socket, path, sizeof path, WSI_TOKEN_GET_URI);
-    if (!connection->peer ||
-        route_request(socket, "GET", path, &connection->route, &status, NULL) != SWARD_OK)
+    if (!connection->peer || route_find("GET", path, &connection->route, &status, NULL) != SWARD_OK ||
+        admission_read_pass(socket, &connection->pass, NULL) != SWARD_OK)
         return -1;
 
     /* A missing level is told in a message, because a browser does not show a page the reason for a refusal.
@@ -39,7 +39,7 @@ int websocket_on_open(connection *connection, struct lws *socket)
     room *room;
     sward_error error;
     if (rooms_find(&swardd->rooms, connection->route.level, &room, &error) == SWARD_OK)
-        peer_enter(connection->peer, room->live, room->feed, &CALLER_WITHOUT_LOGIN);
+        peer_enter(connection->peer, room->live, room->feed, &connection->pass.caller);
     else
         peer_fail(connection->peer, &error);
     return 0;
@@ -61,6 +61,7 @@ static sward_status collect(connection *connection, span bytes, sward_error *err
 int websocket_on_fragment(connection *connection, span bytes)
 {
     sward_error error;
+    lws_validity_confirmed(connection->socket);
     if (collect(connection, bytes, &error) != SWARD_OK)
         peer_fail(connection->peer, &error);
     if (!lws_is_final_fragment(connection->socket))

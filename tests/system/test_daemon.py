@@ -188,15 +188,6 @@ def test_stopping_acknowledges_every_edit_that_it_saved_and_then_serves_nothing(
     assert field.sward("level show a")["sequence"] == 2 + answers.count(DURABLE)
 
 
-def test_a_stroke_that_a_crash_left_open_is_ended(field):
-    client = Client(field)
-    client.edit(dab(field.surface()["id"], 20, 20, ends=0))
-    client.wait_for(DURABLE)
-    field.end(signal.SIGKILL)
-    assert field.start().sward("level show a")["sequence"] == 4
-    assert field.restart().sward("level show a")["sequence"] == 4
-
-
 def test_a_damaged_level_is_reported_and_the_others_are_served(field):
     field.sward("level copy a b")
     field.end(signal.SIGKILL)

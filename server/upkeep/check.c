@@ -1,0 +1,135 @@
+/* swardd check: it reads everything, changes nothing, and goes on past what it finds. */
+#include "access/roster.h"
+#include "bakes/recipe.h"
+#include "store/database.h"
+#include "store/upkeep.h"
+#include "upkeep/upkeep.h"
+
+#include <stdlib.h>
+
+typedef struct checking {
+    const char *data;
+    size_t faults;
+    database *database;
+    vault vault;
+    buffer sound; /* the hashes of the pieces that are, in order */
+} checking;
+
+/* `fault` is NULL if the thing is sound. */
+static void report(checking *checking, const char *thing, const sward_error *fault)
+{
+    printf("%s: %s%s\n", thing, fault ? "DAMAGED: " : "sound", fault ? fault->message : "");
+    fflush(stdout);
+    checking->faults += fault != NULL;
+}
+
+/* Leaves it open unless it cannot be opened. */
+static void check_database(checking *checking, const schema *schema)
+{
+    sward_error fault;
+    checking->database = NULL;
+    const bool sound =
+        database_open(checking->data, schema, false, &checking->database, &fault) == SWARD_OK &&
+        database_check(checking->database, &fault) == SWARD_OK;
+    report(checking, schema->file, sound ? NULL : &fault);
+}
+
+static void check_levels(checking *checking)
+{
+    check_database(checking, &level_schema);
+    database_close(checking->database);
+}
+
+static int compare_hashes(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(hash128));
+}
+
+/* Bakes share most of their pieces, so each is read once, in the order in which they lie. */
+static sward_status find_sound_pieces(checking *checking, sward_error *error)
+{
+    vault *vault = &checking->vault;
+    buffer listed = {0};
+    const sward_status status = bake_index_list_pieces(vault->index, &listed, error);
+    const piece_place *places = (void *)listed.data;
+    for (size_t i = 0; i < listed.size / sizeof *places && status == SWARD_OK; i++) {
+        buffer_clear(&vault->scratch);
+        if (packs_read(&vault->packs, &places[i], &vault->scratch, NULL) == SWARD_OK)
+            put_hash(&checking->sound, places[i].hash);
+    }
+    buffer_free(&listed);
+    if (checking->sound.size > 0)
+        qsort(checking->sound.data, checking->sound.size / sizeof(hash128), sizeof(hash128), compare_hashes);
+    return checking->sound.failed ? out_of_memory(error) : status;
+}
+
+static sward_status check_piece(void *context, hash128 hash, bool *descend, sward_error *error)
+{
+    const buffer *sound = &((checking *)context)->sound;
+    *descend = true;
+    if (sound->size > 0 &&
+        bsearch(&hash, sound->data, sound->size / sizeof hash, sizeof hash, compare_hashes))
+        return SWARD_OK;
+    return failure(error, SWARD_CORRUPT, "piece %s is missing or wrong", hash_to_text(hash).digits);
+}
+
+static sward_status check_file(void *context, const char *name, span recipe, sward_error *error)
+{
+    checking *checking = context;
+    sward_error cause;
+    if (recipe_walk(&checking->vault, recipe, check_piece, checking, &cause) == SWARD_OK)
+        return SWARD_OK;
+    return failure(
+        error, cause.status,
+        "in %s, %s; \"sward bake --full\" mends it if its level is unchanged, and a backup has it if "
+        "it is tagged or pinned",
+        name, cause.message);
+}
+
+static sward_status check_each_bake(checking *checking, sward_error *error)
+{
+    vault *vault = &checking->vault;
+    TRY(database_check(vault->index, error));
+    TRY(find_sound_pieces(checking, error));
+    buffer listed = {0};
+    const sward_status status = bake_index_list(vault->index, EVERY_LEVEL, &listed, error);
+    const stored_bake *bakes = (void *)listed.data;
+    for (size_t i = 0; i < listed.size / sizeof *bakes && status == SWARD_OK; i++) {
+        char thing[48];
+        sward_error fault;
+        snprintf(thing, sizeof thing, "bake %s", hash_to_text(bakes[i].id).digits);
+        const bool sound =
+            bake_index_list_files(vault->index, &bakes[i], check_file, checking, &fault) == SWARD_OK;
+        report(checking, thing, sound ? NULL : &fault);
+    }
+    buffer_free(&listed);
+    return status;
+}
+
+static void check_bakes(checking *checking)
+{
+    sward_error fault;
+    const bool sound = vault_open(&checking->vault, checking->data, false, 0, &fault) == SWARD_OK &&
+                       check_each_bake(checking, &fault) == SWARD_OK;
+    report(checking, "the index of bakes", sound ? NULL : &fault);
+    vault_close(&checking->vault);
+    buffer_free(&checking->sound);
+}
+
+sward_status upkeep_check(const options *options, sward_error *error)
+{
+    checking checking = {.data = options->data};
+    TRY(data_require(options->data, error));
+    check_levels(&checking);
+    if (data_has(options->data, token_schema.file)) {
+        check_database(&checking, &token_schema);
+        database_close(checking.database);
+    }
+    if (data_has(options->data, VAULT_FOLDER))
+        check_bakes(&checking);
+    return checking.faults == 0
+               ? SWARD_OK
+               : failure(error, SWARD_CORRUPT,
+                         "%s is damaged, as said above; \"swardd restore\" brings back a backup",
+                         options->data);
+}

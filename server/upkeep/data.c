@@ -1,0 +1,31 @@
+/* What there is in a data folder. */
+#include "files/files.h"
+#include "store/database.h"
+#include "upkeep/upkeep.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+bool data_has(const char *folder, const char *name)
+{
+    return access(path_in(folder, name).text, F_OK) == 0 || errno == EACCES;
+}
+
+sward_status data_require(const char *folder, sward_error *error)
+{
+    return data_has(folder, level_schema.file)
+               ? SWARD_OK
+               : failure(error, SWARD_NOT_FOUND,
+                         "%s has no %s, so it is neither a daemon's data nor a whole backup", folder,
+                         level_schema.file);
+}
+
+bool data_is_served(const char *folder)
+{
+    const int lock = open(path_in(folder, level_schema.lock_file).text, O_RDONLY | O_CLOEXEC);
+    const bool held = lock >= 0 && flock(lock, LOCK_SH | LOCK_NB) != 0;
+    if (lock >= 0)
+        close(lock);
+    return held;
+}
