@@ -45,6 +45,7 @@ static sward_status reply_with_outcome(call *call, const bake_outcome *outcome, 
     TRY(call_reply(call, "chunks_written", json_integer((json_int_t)outcome->chunks_written), error));
     TRY(call_reply(call, "bytes_written", json_integer((json_int_t)outcome->bytes_written), error));
     TRY(call_reply(call, "sequence", json_integer((json_int_t)outcome->sequence), error));
+    TRY(call_reply(call, "stored", json_boolean(!order->dry_run), error));
     return *order->tag ? call_reply(call, "tag", json_string(order->tag), error) : SWARD_OK;
 }
 

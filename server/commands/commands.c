@@ -41,6 +41,9 @@ static sward_status begin(call *call, const char *name, const char *level, sward
     if (level)
         TRY(name_check(level, "level", error));
     snprintf(call->level_name, sizeof call->level_name, "%s", level ? level : "");
+    if (command->needs_level && !level)
+        return failure(error, SWARD_INVALID, "%s needs a level: ask at /v1/levels/LEVEL/commands/%s", name,
+                       name);
     if (command->needs_level) {
         room *room;
         TRY(rooms_find(&call->swardd->rooms, call->level_name, &room, error));

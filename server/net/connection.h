@@ -29,7 +29,7 @@ struct listener {
     uint64_t close_by_ms;
 
     clients clients;
-    size_t socket_count;
+    size_t socket_count, command_bytes;
     uint64_t quiet_until_ms; /* about sockets that it refuses */
 
     /* For metrics. */
@@ -100,6 +100,7 @@ typedef struct connection {
 
     uint64_t body_left;
     uint64_t body_due_ms; /* by when more of it must have come */
+    size_t command_bytes; /* its share of the listener's */
     call *call;
     upload *upload;
     file_request file;

@@ -3,6 +3,11 @@
 
 #define COMMAND_MAX_BYTES (16 << 20)
 
+/* Commands are held in memory whole. Those past the first size share the second, and the others always fit.
+ */
+#define SMALL_COMMAND_BYTES (64 << 10)
+#define LARGE_COMMANDS_MAX_BYTES (256 << 20)
+
 /* A body may fall behind this rate by no more than the listener's patience. */
 #define BODY_LEAST_BYTES_PER_MS 1
 
@@ -70,6 +75,23 @@ static sward_status read_length(connection *connection, unsigned *status, sward_
     return SWARD_OK;
 }
 
+static sward_status expect_command(connection *connection, sward_error *error)
+{
+    size_t *taken = &connection->listener->command_bytes;
+    if (connection->body_left > COMMAND_MAX_BYTES)
+        return failure(error, SWARD_TOO_LARGE, "a command may have at most %d MB", COMMAND_MAX_BYTES >> 20);
+    const size_t size = connection->body_left > SMALL_COMMAND_BYTES ? (size_t)connection->body_left : 0;
+    if (*taken + size > LARGE_COMMANDS_MAX_BYTES)
+        return failure(error, SWARD_NOT_READY,
+                       "the daemon is busy with %d MB of other large commands; try again",
+                       LARGE_COMMANDS_MAX_BYTES >> 20);
+    *taken += connection->command_bytes = size;
+    /* libwebsockets never says that an empty body is complete. */
+    if (connection->body_left == 0)
+        run_command(connection);
+    return SWARD_OK;
+}
+
 static sward_status start_action(connection *connection, sward_error *error)
 {
     swardd *swardd = connection->listener->swardd;
@@ -95,13 +117,7 @@ static sward_status start_action(connection *connection, sward_error *error)
                             (upload_listener){on_upload_drained, on_uploaded, connection},
                             &connection->upload, error);
     case ROUTE_COMMAND:
-        if (connection->body_left > COMMAND_MAX_BYTES)
-            return failure(error, SWARD_TOO_LARGE, "a command may have at most %d MB",
-                           COMMAND_MAX_BYTES >> 20);
-        /* libwebsockets never says that an empty body is complete. */
-        if (connection->body_left == 0)
-            run_command(connection);
-        return SWARD_OK;
+        return expect_command(connection, error);
     default:
         return failure(error, SWARD_INVALID, "this route is a websocket");
     }
@@ -216,5 +232,6 @@ void http_dismiss(connection *connection, const sward_error *reason)
 void http_release(connection *connection)
 {
     stop_work(connection);
+    connection->listener->command_bytes -= connection->command_bytes;
     free(connection->answer.text);
 }

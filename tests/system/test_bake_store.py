@@ -7,14 +7,16 @@ import resource
 import signal
 import socket
 import sqlite3
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import pytest
 
 from harness import PATIENCE
 from image_files import noise, png
+from test_access import swardd
+from test_daemon import eventually
 from wire import APPLIED, Client, DURABLE, dab
 
 MB = 1 << 20
@@ -58,13 +60,6 @@ def stored_bytes(daemon):
     with suppress(FileNotFoundError):
         return sum(pack.stat().st_size for pack in packs(daemon))
     return stored_bytes(daemon)
-
-
-def eventually(check):
-    deadline = time.monotonic() + PATIENCE
-    while not check():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def limit_files(daemon, size):
@@ -284,6 +279,33 @@ def test_a_kill_during_a_bake_leaves_the_previous_whole_and_no_litter(meadow):
     assert stored_bytes(meadow) <= before
 
 
+def test_kills_among_bakes_and_collections_lose_no_bake_that_was_answered(field):
+    dice = random.Random(3)
+    field.sward("set a/g follow=off")
+    answered = {}
+
+    def bake_until_killed(dice):
+        with suppress(OSError, http.client.HTTPException):
+            while True:
+                spot = {"shape": "box", "at": [dice.randrange(64), 0, dice.randrange(64)], "size": [20, 9, 20]}
+                ask(field, "volume.import", volumes=[{"name": "v", "height": dice.uniform(0.5, 2), **spot}])
+                tag = f"t{dice.randrange(2)}"
+                answered.pop(tag, None)
+                answered[tag] = ask(field, "bake", tag=tag, force=True)["id"]
+
+    for _ in range(8):
+        field.restart("--bake-mb", 9)
+        with ThreadPoolExecutor(1) as pool:
+            baking = pool.submit(bake_until_killed, random.Random(dice.random()))
+            time.sleep(dice.uniform(0.05, 0.25))
+            field.end(signal.SIGKILL)
+            baking.result()
+        swardd(field, "check")
+        field.start()
+        assert all(json.loads(get(field, tag)[2])["id"] == bake for tag, bake in answered.items())
+    assert ask(field, "bake")["id"] == ask(field, "bake", dry_run=True)["id"]
+
+
 @pytest.mark.parametrize("where", [0.5, 0.9999, "all"])
 def test_damage_is_never_served_and_a_full_bake_mends_it(meadow, where):
     baked = ask(meadow, "bake")["id"]
@@ -333,11 +355,8 @@ def test_collection_takes_nothing_from_bakes_that_run_meanwhile(meadow):
             ask(meadow, "set", level, surface="g", settings={"seed": seed})
             replies[level, seed] = ask(meadow, "bake", level)
 
-    threads = [threading.Thread(target=bake_often, args=both) for both in (("a", range(6)), ("b", range(3, 9)))]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(bake_often, "ab", (range(6), range(3, 9))))
     assert sum("id" in reply for reply in replies.values()) == 12
     assert all(ask(meadow, "bake", level, full=True)["bytes_written"] == 0 for level in "ab")
 
@@ -355,3 +374,11 @@ def test_a_level_takes_its_bakes_with_it_even_if_the_daemon_dies_between_the_two
     meadow.sward("level create b")
     assert ids(meadow) == ask(meadow, "bake.list", "b")["bakes"] == []
     assert stored_bytes(meadow) == 0
+
+
+def test_downloads_are_held_to_a_rate_while_artists_paint(meadow):
+    bake = ask(meadow, "bake")
+    meadow.restart("--download-mb", 16).sward("paint a/g --channel wind --value 2 --radius 3 9,9")
+    started = time.monotonic()
+    files_of(meadow, bake["id"])
+    assert time.monotonic() - started > 0.8 * bake["size"] / (16 * MB)

@@ -35,6 +35,7 @@ def test_a_terrain_can_be_made_with_plain_requests(daemon):
 
 @pytest.mark.parametrize("method, path, body, status, complaint", [
     ("GET", "/v2", None, 404, "nothing at /v2"),
+    ("POST", "/v1/commands/set", None, 400, "needs a level"),
     ("GET", "/v1/levels/b", None, 404, 'no level "b"'),
     ("GET", "/v1/levels/a/live", None, 400, "websocket"),
     ("DELETE", "/v1/levels/a", None, 405, "takes GET"),

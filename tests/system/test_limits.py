@@ -119,3 +119,17 @@ def test_metrics_count_what_happened_and_name_only_the_levels_of_the_token(field
     client.close()
     token = field.request("POST", "/v1/commands/token.create", '{"name": "Ana", "levels": "a"}')[1]["token"]
     assert not any("say" in name for name in metrics(field, Authorization=f"Bearer {token}"))
+
+
+def test_large_commands_share_a_limit_that_small_ones_pass(field):
+    def announce():
+        connection = connect(field, "POST /v1/levels/a/commands/set HTTP/1.1\nHost: localhost\n"
+                                    f"Content-Length: {16 << 20}\nExpect: 100-continue\n\n")
+        return connection, connection.recv(4096).split()[1]
+
+    connections, statuses = zip(*(announce() for _ in range(17)))
+    assert statuses == (b"100",) * 16 + (b"503",)
+    field.sward("set a/g seed=1")
+    for connection in connections:
+        connection.close()
+    eventually(lambda: announce()[1] == b"100")
