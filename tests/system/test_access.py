@@ -72,6 +72,8 @@ def admin(field):
 def test_every_route_and_command_is_refused_to_all_but_those_who_may(field, admin):
     routes = re.findall(r'\{"(GET|POST)",\s+"(/.*?)"', (SERVER / "net/routes.c").read_text())
     assert {" ".join(route) for route in routes} == {*ROUTE_ROLES, *COMMAND_ROUTES}
+    documented = json.loads((SERVER.parent / "docs/openapi.json").read_text())["paths"]
+    assert {re.sub(r"\{(.)\w*", r"{\1", path) for path in documented} == {path for _, path in routes}
     commands = [name for source in SERVER.glob("commands/*.c")
                 for name in re.findall(r'\{"([a-z.]+)", +\w+, +ROLE_', source.read_text())]
     assert len(commands) > 35
