@@ -3,12 +3,11 @@ sward_require(cglm libcglm-dev)
 
 # The insides of libsward-render, for the library itself and for tests, which bring a scene of their own.
 add_library(sward-renderer OBJECT
-    forms.c gpu.c grass.c ground.c land.c maps.c noise.c patches.c plants.c programs.c renderer.c runs.c sun.c
-    view.c volumes.c)
-sward_embed(sward-renderer shader_files
-    shaders/blocks.glsl shaders/deform.glsl shaders/influences.glsl shaders/light.glsl shaders/meadow.glsl
-    shaders/passes.glsl shaders/ground.vert.glsl shaders/ground.frag.glsl shaders/plant.vert.glsl
-    shaders/plant.frag.glsl shaders/sky.vert.glsl shaders/sky.frag.glsl)
+    batches.c forms.c gpu.c grass.c ground.c guest.c land.c lights.c maps.c noise.c passes.c patches.c plants.c
+    programs.c renderer.c runs.c shaders.c simplify.c sun.c view.c volumes.c
+    stomp/atlas.c stomp/contact.c stomp/press.c stomp/stomps.c)
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
+sward_embed(sward-renderer shader_files ${shaders})
 target_include_directories(sward-renderer PUBLIC ${public_headers} PRIVATE ..)
 target_include_directories(sward-renderer SYSTEM PRIVATE ${cglm_INCLUDE_DIRS})
 target_link_libraries(sward-renderer PUBLIC PkgConfig::epoxy m)
@@ -17,3 +16,4 @@ add_library(sward-render SHARED $<TARGET_OBJECTS:sward-renderer>)
 target_link_libraries(sward-render PUBLIC sward PRIVATE sward-model PkgConfig::epoxy m)
 target_link_options(sward-render PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(sward-render PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_sources(sward-replica PRIVATE ../replica/scene_clearings.c)

@@ -3,10 +3,10 @@
 #define SWARD_RENDER_FORMS_H
 
 #include "base/bytes.h"
-#include "sward/looks.h"
+#include "sward/render.h"
 
 /* Level 0 is the finest. */
-#define DETAIL_LEVELS 4
+#define DETAIL_LEVELS SWARD_DETAIL_LEVELS
 
 /* A vertex hangs from the plant's spine, and follows it however that bends. Its axes are across the leaf,
  * along the spine and out of the leaf's upper face. */
@@ -14,8 +14,9 @@ typedef struct form_vertex {
     float offset[3]; /* in the plant's widths; in its heights for a species' own mesh */
     float along;     /* the spine, from 0 at the root to 1 at the tip */
     float normal[3];
-    float bloom; /* 0 for a leaf, 1 for the bloom's colour, 2 for a flower's heart */
-    float uv[2]; /* in the texture; without one, u is -1 to 1 across a leaf */
+    float bloom;      /* 0 for a leaf, 1 for the bloom's colour, 2 for a flower's heart */
+    float uv[2];      /* in the texture; without one, u is -1 to 1 across a leaf */
+    float coarser[4]; /* the offset and along that it slides to, as its level turns into the next */
 } form_vertex;
 
 /* Zeroed is empty. Check both buffers for failure. */

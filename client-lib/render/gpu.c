@@ -1,7 +1,5 @@
 #include "render/gpu.h"
 
-#include "base/array.h"
-
 void *uploader_stage(uploader *uploader, size_t size)
 {
     buffer_clear(&uploader->staging);
@@ -17,9 +15,11 @@ void upload_range(uploader *uploader, GLenum target, size_t offset, size_t size,
 void upload_texels(uploader *uploader, GLenum format, texel_rect texels, const void *samples)
 {
     glTexSubImage2D(GL_TEXTURE_2D, 0, texels.x0, texels.z0, texels.x1 - texels.x0, texels.z1 - texels.z0,
-                    format == GL_R8 || format == GL_R32F ? GL_RED : GL_RGBA,
+                    format == GL_R8 || format == GL_R32F ? GL_RED
+                    : format == GL_RG8                   ? GL_RG
+                                                         : GL_RGBA,
                     format == GL_R32F ? GL_FLOAT : GL_UNSIGNED_BYTE, samples);
-    uploader->bytes += rect_area(texels) * (format == GL_R8 ? 1 : 4);
+    uploader->bytes += rect_area(texels) * texel_size(format);
 }
 
 void texture_replace(GLuint *texture, GLenum format, int32_t width, int32_t height, GLint filter)
@@ -55,26 +55,14 @@ void block_write(GLuint *block, const void *bytes, size_t size)
         glBufferSubData(GL_UNIFORM_BUFFER, 0, (GLsizeiptr)size, bytes);
 }
 
-void gpu_claim_state(void)
+sward_status gpu_check_context(sward_error *error)
 {
-    static const GLenum switched_off[] = {GL_BLEND,        GL_CULL_FACE,   GL_DITHER, GL_POLYGON_OFFSET_FILL,
-                                          GL_SCISSOR_TEST, GL_STENCIL_TEST};
-    for (size_t i = 0; i < COUNT_OF(switched_off); i++)
-        glDisable(switched_off[i]);
-    glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
-    glDepthMask(GL_TRUE);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    glClearColor(0, 0, 0, 1);
-    glClearDepthf(1);
+    return epoxy_gl_version() >= 30
+               ? SWARD_OK
+               : failure(error, SWARD_UNSUPPORTED, "drawing needs a current context of OpenGL ES 3");
+}
 
-    glBindVertexArray(0);
-    glActiveTexture(GL_TEXTURE0);
-    for (GLuint unit = 0; unit < UNIT_COUNT; unit++)
-        glBindSampler(unit, 0);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
-    glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
+bool gpu_has_float_targets(void)
+{
+    return epoxy_is_desktop_gl() || epoxy_has_gl_extension("GL_EXT_color_buffer_float");
 }

@@ -16,19 +16,28 @@ typedef enum texture_unit {
     UNIT_WIND,
     UNIT_PRESETS,
     UNIT_COVER,
+    UNIT_LAYERS,
+    UNIT_CLEARINGS,
     UNIT_PALETTE,
     UNIT_HEIGHTS,
     UNIT_NOISE,
     UNIT_SHADOWS,
+    UNIT_HOST_SHADOWS,
     UNIT_LEAF,
+    UNIT_STOMP_PAGES,
+    UNIT_STOMP_TILES,
+    UNIT_STOMP_TILES_BEFORE,
     UNIT_COUNT
 } texture_unit;
 
-/* The uniform blocks of shaders/blocks.glsl. */
+/* The uniform blocks of the shaders. */
 typedef enum block_binding {
     BLOCK_FRAME,
+    BLOCK_VIEW,
+    BLOCK_LIGHTS,
     BLOCK_LAND,
     BLOCK_PLANT,
+    BLOCK_STAMPS,
     BLOCK_COUNT
 } block_binding;
 
@@ -41,10 +50,15 @@ typedef struct uploader {
 /* Memory that lasts until the next call; NULL if there is none. */
 void *uploader_stage(uploader *uploader, size_t size);
 
-/* Replaces part of the buffer, or of the 2D texture, that is bound. `format` is GL_R8, GL_R32F or one of
- * four bytes. */
+/* Replaces part of the buffer, or of the 2D texture, that is bound. `format` is GL_R8, GL_RG8, GL_R32F
+ * or one of four bytes. */
 void upload_range(uploader *uploader, GLenum target, size_t offset, size_t size, const void *bytes);
 void upload_texels(uploader *uploader, GLenum format, texel_rect texels, const void *samples);
+
+static inline size_t texel_size(GLenum format)
+{
+    return format == GL_R8 ? 1 : format == GL_RG8 ? 2 : 4;
+}
 
 /* Replaces `*texture`, which may be 0, with a clamped 2D texture that is left bound. It has room for mipmaps
  * if `filter` uses them. */
@@ -60,7 +74,8 @@ static inline const void *buffer_offset(size_t bytes)
     return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* Puts the context in the state that all drawing and uploading here starts from. */
-void gpu_claim_state(void);
+/* Refuses to go on without a current context that is new enough. */
+sward_status gpu_check_context(sward_error *error);
+bool gpu_has_float_targets(void);
 
 #endif

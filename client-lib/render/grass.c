@@ -1,70 +1,137 @@
 #include "render/grass.h"
 
-/* A plant takes the first level of detail whose pixels it is as tall as. */
-static const float least_pixels[DETAIL_LEVELS] = {90, 32, 12, 0};
+#include "render/settings.h"
 
+/* A plant takes the first level of detail whose pixels it is as tall as. From this many times as tall down to
+ * that, it turns into the next. */
+static const float least_pixels[DETAIL_LEVELS] = {110, 44, 16, 0};
+#define COARSENING_FROM 1.6F
+
+/* One draw: of a run, or else of a whole batch. */
 typedef struct step {
+    const batch *batch;
     const gpu_run *run;
     const land *land;
     const plant *plant;
-    box bounds;     /* around every pose that its plants can take */
-    uint32_t count; /* of leading blades; 0 beyond the draw distance */
-    int level;      /* of detail */
-    float order;    /* how far the middle of its chunk is */
-    uint64_t chunk; /* names the chunk among all surfaces */
+    box bounds;       /* around every pose that its plants can take */
+    float nearest_m;  /* of its roots */
+    float rank;       /* that no blade is drawn beyond */
+    uint32_t count;   /* of leading blades */
+    int level;        /* of detail */
+    float coarsening; /* toward the next level, 0..1 */
+    bool is_stomped;
+    uint32_t chunks; /* a bit for each chunk of the batch's square that it draws in */
+    float order;     /* how far the middle of its square is */
+    uint64_t square; /* names that among all surfaces */
 } step;
 
-static float kept_share(const land *land, float distance_m)
+static float kept_rank(const land *land, float detail, float distance_m)
 {
-    return powf(land->looks.detail_distance_m / fmaxf(distance_m, 0.01F), (float)THINNING_POWER);
+    return powf(detail * land->looks.detail_distance_m / fmaxf(distance_m, 0.01F), (float)THINNING_POWER);
 }
 
-/* No point of a spine is further from its root than the plant's height, whatever the wind. */
-static box bent_bounds(const step *step, float farthest_m)
+double sward_render_whole_radius(const sward_scene *scene, double detail)
 {
-    const gpu_run *run = step->run;
-    const float widening = glm_clamp(1 / kept_share(step->land, farthest_m), 1, (float)MOST_WIDENING);
-    const float unit_m = step->plant->form == SWARD_FORM_MESH ? run->tallest_m : run->widest_m;
-    const float reach_m = run->tallest_m + step->plant->reach * unit_m * widening;
-    box bounds = run->roots;
+    double longest_m = 0;
+    uint32_t surface;
+    for (size_t i = 0; (surface = sward_scene_id(scene, SWARD_KIND_SURFACE, i)); i++)
+        longest_m = fmax(longest_m,
+                         setting_number((settings){scene, SWARD_KIND_SURFACE, surface}, "detail-distance"));
+    return detail * longest_m * pow(4 * THINNING_BAND, 1 / THINNING_POWER);
+}
+
+/* No point of a spine is further from its root than the plant's height, whatever bends it. */
+static box bent_bounds(const step *step, const extent *extent, float detail)
+{
+    box bounds = extent->roots;
+    const float farthest_m = step->nearest_m + glm_vec3_distance(bounds.low, bounds.high);
+    const float widening = glm_clamp(1 / kept_rank(step->land, detail, farthest_m), 1, (float)MOST_WIDENING);
+    const float unit_m = step->plant->form == SWARD_FORM_MESH ? extent->tallest_m : extent->widest_m;
+    const float reach_m = extent->tallest_m + step->plant->reach * unit_m * widening;
     glm_vec3_subs(bounds.low, reach_m, bounds.low);
     glm_vec3_adds(bounds.high, reach_m, bounds.high);
     return bounds;
 }
 
-static float chunk_distance(const step *step)
+/* Settles all that follows from where the blades are. False beyond the draw distance. */
+static bool size_up(step *step, const extent *extent, const planning *planning)
 {
-    const land_block *looks = &step->land->looks;
-    const uint32_t across = (uint32_t)ceil(step->land->patches.layout.size_m[0] / step->land->chunk_m);
-    const uint32_t column = step->run->chunk % across, row = step->run->chunk / across;
-    return hypotf(looks->offset[0] + ((float)column + 0.5F) * (float)step->land->chunk_m,
-                  looks->offset[2] + ((float)row + 0.5F) * (float)step->land->chunk_m);
+    const land *land = step->land;
+    const box *roots = &extent->roots;
+    step->nearest_m = box_distance(roots, land->looks.offset);
+    if (step->nearest_m >= land->looks.draw_distance_m)
+        return false;
+    step->rank = fminf(1, kept_rank(land, planning->detail, step->nearest_m) * (float)THINNING_BAND);
+    step->bounds = bent_bounds(step, extent, planning->detail);
+
+    const camera *camera = planning->camera;
+    const float pixels = planning->detail * extent->tallest_m * camera->focal_pixels /
+                         (camera->is_flat ? 1 : fmaxf(step->nearest_m, 0.01F));
+    for (step->level = 0; pixels < least_pixels[step->level];)
+        step->level++;
+    const float over = step->level + 1 < DETAIL_LEVELS ? pixels / least_pixels[step->level] : COARSENING_FROM;
+    step->coarsening = glm_clamp_zo((COARSENING_FROM - over) / (COARSENING_FROM - 1));
+
+    sward_stomp_map unused = {0};
+    step->is_stomped =
+        land->stomps.pages &&
+        sward_stomps_map(planning->stomps, step->batch->surface,
+                         (float[]){roots->low[0], roots->low[2], roots->high[0], roots->high[2]}, &unused);
+    return true;
 }
 
-static step plan_run(const gpu_run *run, const land *land, const plant *plant, const camera *camera)
+static float square_distance(const batch *batch, const land *land)
 {
-    step step = {
-        .run = run, .land = land, .plant = plant, .chunk = (uint64_t)run->surface << 32 | run->chunk};
-    step.order = chunk_distance(&step);
-    box roots = run->roots;
-    const float nearest_m = box_distance(&roots, land->looks.offset);
-    if (nearest_m >= land->looks.draw_distance_m)
-        return step;
-
-    const float share = fminf(1, kept_share(land, nearest_m) * (float)THINNING_BAND);
-    step.count = (uint32_t)ceilf((float)run->count * share);
-    step.bounds = bent_bounds(&step, nearest_m + glm_vec3_distance(roots.low, roots.high));
-    while (run->tallest_m * camera->focal_pixels < least_pixels[step.level] * nearest_m)
-        step.level++;
-    return step;
+    const uint32_t across = (uint32_t)ceil(land->patches.layout.size_m[0] / land->chunk_m);
+    const uint32_t column = batch->square % across, row = batch->square / across;
+    const float side_m = BATCH_SIDE * (float)land->chunk_m;
+    return hypotf(land->looks.offset[0] + ((float)column + 0.5F) * side_m,
+                  land->looks.offset[2] + ((float)row + 0.5F) * side_m);
 }
 
-/* Near chunks come first, to hide what is behind them. A chunk's runs stay together. */
+/* A step with no blades to draw is kept too, since it counts among those considered. */
+static sward_status plan_batch(grass_plan *plan, batch *batch, const plant *plant, const planning *planning,
+                               sward_error *error)
+{
+    const land *land = lands_find(planning->lands, batch->surface);
+    step whole = {.batch = batch,
+                  .land = land,
+                  .plant = plant,
+                  .order = square_distance(batch, land),
+                  .square = (uint64_t)batch->surface << 32 | batch->square};
+    for (size_t i = 0; i < COUNT_OF(batch->runs); i++)
+        whole.chunks |= (uint32_t)(batch->runs[i] != NULL) << i;
+    plan->blades_considered += batch->blade_count;
+
+    const bool in_reach = size_up(&whole, &batch->extent, planning);
+    const bool as_one = whole.level == DETAIL_LEVELS - 1 && whole.rank <= BATCH_MOST_RANK &&
+                        batch->volumes.count < MOST_VOLUMES;
+    if (in_reach && as_one)
+        TRY(batch_fill(batch, planning->uploader, whole.rank, &whole.count, error));
+    put_bytes(&plan->steps, &whole, sizeof whole);
+
+    for (size_t i = 0; in_reach && !as_one && i < COUNT_OF(batch->runs); i++) {
+        step part = whole;
+        part.run = batch->runs[i];
+        part.chunks = 1U << i;
+        if (part.run && size_up(&part, &part.run->extent, planning)) {
+            part.count = gpu_run_prefix(part.run, part.rank);
+            put_bytes(&plan->steps, &part, sizeof part);
+        }
+    }
+    return SWARD_OK;
+}
+
+/* Near blades come first, to hide what is behind them. A square's steps stay together. */
 static bool comes_before(const step *a, const step *b)
 {
     if (a->order != b->order)
         return a->order < b->order;
-    return a->chunk != b->chunk ? a->chunk < b->chunk : a->run->species < b->run->species;
+    if (a->square != b->square)
+        return a->square < b->square;
+    if (a->nearest_m != b->nearest_m)
+        return a->nearest_m < b->nearest_m;
+    return a->batch != b->batch ? a->batch->species < b->batch->species : a->chunks < b->chunks;
 }
 
 /* Shell's sort, because qsort may allocate. */
@@ -82,22 +149,38 @@ static void sort_steps(step *steps, size_t count)
     }
 }
 
-sward_status grass_plan_make(grass_plan *plan, const gpu_runs *runs, const lands *lands, const plants *plants,
-                             const camera *camera, sward_error *error)
+/* Counts each chunk once, however many species it has, given steps in their order. */
+typedef struct chunk_tally {
+    uint64_t square;
+    uint32_t seen;
+} chunk_tally;
+
+static uint64_t new_chunks(chunk_tally *tally, const step *step)
+{
+    const uint32_t seen = tally->square == step->square ? tally->seen : 0;
+    *tally = (chunk_tally){step->square, seen | step->chunks};
+    return (uint64_t)__builtin_popcount(step->chunks & ~seen);
+}
+
+sward_status grass_plan_make(grass_plan *plan, const planning *planning, sward_error *error)
 {
     buffer_clear(&plan->steps);
-    for (const gpu_run *run = gpu_runs_next(runs, NULL); run; run = gpu_runs_next(runs, run)) {
-        /* Blades can outlast their surface or species by a few messages. */
-        const land *land = lands_find(lands, run->surface);
-        const plant *plant = plants_find(plants, run->species);
-        if (land && plant) {
-            const step step = plan_run(run, land, plant, camera);
-            put_bytes(&plan->steps, &step, sizeof step);
-        }
+    plan->chunks_considered = plan->blades_considered = 0;
+    const batches *batches = planning->batches;
+    for (batch *batch = batches_next(batches, NULL); batch; batch = batches_next(batches, batch)) {
+        /* Blades can outlast their species by a few messages. */
+        const plant *plant = plants_find(planning->plants, batch->species);
+        if (plant)
+            TRY(plan_batch(plan, batch, plant, planning, error));
     }
     if (plan->steps.failed)
         return out_of_memory(error);
-    sort_steps((void *)plan->steps.data, plan->steps.size / sizeof(step));
+    step *steps = (void *)plan->steps.data;
+    const size_t count = plan->steps.size / sizeof *steps;
+    sort_steps(steps, count);
+    chunk_tally tally = {0};
+    for (size_t i = 0; i < count; i++)
+        plan->chunks_considered += new_chunks(&tally, &steps[i]);
     return SWARD_OK;
 }
 
@@ -106,35 +189,46 @@ void grass_plan_free(grass_plan *plan)
     buffer_free(&plan->steps);
 }
 
-static sward_status draw_step(const step *step, unsigned land_features, drawing *drawing, sward_error *error)
+static sward_status draw_step(const step *step, unsigned features, drawing *drawing, sward_error *error)
 {
-    const unsigned features = land_features | plant_bind(step->plant, step->run->buffer);
-    TRY(drawing_use_with(drawing, SUBJECT_PLANT, features, &step->run->volumes, error));
+    const gpu_run *run = step->run;
+    features |= plant_bind(step->plant, run ? run->buffer : step->batch->buffer, !run);
+    features |= step->is_stomped ? FEATURE_STOMPS : 0U;
+    TRY(drawing_use_with(drawing, SUBJECT_PLANT, features, run ? &run->volumes : &step->batch->volumes,
+                         error));
+    const GLint *uniforms = drawing->program->uniforms;
+    glUniform1f(uniforms[UNIFORM_COARSENING], step->coarsening);
+    if (run)
+        glUniform4uiv(uniforms[UNIFORM_TIER_ENDS], 1, run->tier_ends);
     const struct index_range indices = step->plant->levels[step->level];
-    glUniform1f(drawing->program->uniforms[UNIFORM_RUN_LENGTH], (float)step->run->count);
     glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)indices.count, GL_UNSIGNED_SHORT,
                             buffer_offset(indices.first * sizeof(uint16_t)), (GLsizei)step->count);
-    drawing->counters.blades_drawn += step->count;
-    drawing->counters.triangles_drawn += step->count * (indices.count / 3);
+
+    sward_render_counters *counters = &drawing->counters;
+    counters->draw_calls++;
+    counters->blades_drawn += step->count;
+    counters->blades_at_level[step->level] += step->count;
+    counters->triangles_drawn += step->count * (indices.count / 3);
     return SWARD_OK;
 }
 
 sward_status grass_draw(const grass_plan *plan, drawing *drawing, sward_error *error)
 {
     const step *steps = (const void *)plan->steps.data;
-    const step *drawn = NULL;
+    const land *bound = NULL;
     unsigned land_features = 0;
+    chunk_tally tally = {0};
+    drawing->counters.chunks_considered = plan->chunks_considered;
+    drawing->counters.blades_considered = plan->blades_considered;
     for (size_t i = 0; i < plan->steps.size / sizeof *steps; i++) {
         const step *step = &steps[i];
-        drawing->counters.chunks_considered += i == 0 || step->chunk != steps[i - 1].chunk;
-        drawing->counters.blades_considered += step->run->count;
         if (step->count == 0 || !view_sees(&drawing->view, &step->bounds, step->land->looks.offset))
             continue;
-        if (!drawn || step->land != drawn->land)
+        if (step->land != bound)
             land_features = land_bind(step->land);
-        drawing->counters.chunks_drawn += !drawn || step->chunk != drawn->chunk;
+        bound = step->land;
+        drawing->counters.chunks_drawn += new_chunks(&tally, step);
         TRY(draw_step(step, land_features, drawing, error));
-        drawn = step;
     }
     return SWARD_OK;
 }

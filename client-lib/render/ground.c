@@ -52,6 +52,7 @@ static sward_status draw_leaf(const land *land, const patch *patch, unsigned fea
     /* The row past the terrain's edge stays, to fill in for the last as that slides away. */
     const int32_t rows = min_i32(PATCH_CELLS, (tree->layout.samples[1] - 1 - patch->z) / patch->stride + 2);
     glDrawElements(GL_TRIANGLES, rows * INDICES_PER_ROW, GL_UNSIGNED_SHORT, NULL);
+    drawing->counters.draw_calls++;
     drawing->counters.triangles_drawn += (uint64_t)(rows * INDICES_PER_ROW / 3);
     return SWARD_OK;
 }

@@ -6,18 +6,18 @@
 #include "render/maps.h"
 #include "render/patches.h"
 
-#define LAND_MAPS (UNIT_COVER + 1)
+#define LAND_MAPS (UNIT_CLEARINGS + 1)
 
 /* The Land block of shaders/blocks.glsl. */
 typedef struct land_block {
     float offset[3], detail_distance_m;
     float living_colour[3], draw_distance_m;
     float dead_colour[3], wind_strength;
-    float bare_colour[3], other_diagonal;
+    float bare_colours[4][4];
     float size_m[2], cell_m[2];
-    float wind_direction[2], gust_drift[2];
+    float wind_direction[2], gust_drift_m[2];
     float last_sample[2], altitudes_m[2];
-    float least_upward, unused[3];
+    float least_upward, other_diagonal, stomp_texel_m, unused;
 } land_block;
 
 typedef struct land {
@@ -27,11 +27,13 @@ typedef struct land {
     double chunk_m, wind_speed;
     map_texture maps[LAND_MAPS]; /* by texture_unit */
     patch_tree patches;
+    sward_stomp_map stomps; /* without pages while it is all at rest */
 } land;
 
 /* Zeroed is none. */
 typedef struct lands {
     table by_surface;
+    buffer clearings; /* the level's sward_clearings as the maps have them, by rising id */
 } lands;
 
 /* NULL if there is none. */
@@ -46,7 +48,7 @@ void lands_note_texels(lands *lands, const sward_event *event);
 sward_status lands_review(lands *lands, uploader *uploader, sward_error *error);
 
 /* Makes every land ready to be drawn in one frame. */
-sward_status lands_update(lands *lands, uploader *uploader, const camera *camera, double time_s,
+sward_status lands_update(lands *lands, uploader *uploader, const sward_frame *frame, double time_before_s,
                           sward_error *error);
 
 void lands_free(lands *lands);

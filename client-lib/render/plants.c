@@ -16,7 +16,7 @@ typedef struct attribute {
     size_t offset;
 } attribute;
 
-/* In the order of their locations in shaders/deform.glsl. */
+/* In the order of their locations in shaders/pose.glsl. */
 static const attribute blade_attributes[] = {
     {3, GL_FLOAT, offsetof(sward_gpu_blade, root)},
     {2, GL_UNSIGNED_SHORT, offsetof(sward_gpu_blade, height)},
@@ -27,7 +27,10 @@ static const attribute vertex_attributes[] = {
     {4, GL_FLOAT, offsetof(form_vertex, offset)},
     {4, GL_FLOAT, offsetof(form_vertex, normal)},
     {2, GL_FLOAT, offsetof(form_vertex, uv)},
+    {4, GL_FLOAT, offsetof(form_vertex, coarser)},
 };
+static const attribute rank_attribute = {1, GL_FLOAT, offsetof(ranked_blade, rank)};
+#define RANK_LOCATION (COUNT_OF(blade_attributes) + COUNT_OF(vertex_attributes))
 
 static void point_attributes(const attribute *attributes, size_t count, size_t first_location, GLsizei stride)
 {
@@ -54,9 +57,9 @@ static void upload_mesh(plant *plant, uploader *uploader, const form_mesh *mesh)
     plant->vertices = upload_buffer(uploader, GL_ARRAY_BUFFER, &mesh->vertices);
     point_attributes(vertex_attributes, COUNT_OF(vertex_attributes), COUNT_OF(blade_attributes),
                      sizeof(form_vertex));
-    for (GLuint i = 0; i < COUNT_OF(blade_attributes) + COUNT_OF(vertex_attributes); i++) {
+    for (GLuint i = 0; i <= RANK_LOCATION; i++) {
         glEnableVertexAttribArray(i);
-        glVertexAttribDivisor(i, i < COUNT_OF(blade_attributes));
+        glVertexAttribDivisor(i, i < COUNT_OF(blade_attributes) || i == RANK_LOCATION);
     }
     for (int level = 0; level < DETAIL_LEVELS; level++)
         plant->levels[level] = mesh->levels[level];
@@ -190,14 +193,20 @@ void plants_free(plants *plants)
     glDeleteTextures(1, &plants->palette);
 }
 
-unsigned plant_bind(const plant *plant, GLuint blades)
+unsigned plant_bind(const plant *plant, GLuint blades, bool ranked)
 {
     glBindVertexArray(plant->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, blades);
-    point_attributes(blade_attributes, COUNT_OF(blade_attributes), 0, sizeof(sward_gpu_blade));
+    point_attributes(blade_attributes, COUNT_OF(blade_attributes), 0,
+                     ranked ? sizeof(ranked_blade) : sizeof(sward_gpu_blade));
+    if (ranked) {
+        glEnableVertexAttribArray(RANK_LOCATION);
+        point_attributes(&rank_attribute, 1, RANK_LOCATION, sizeof(ranked_blade));
+    } else {
+        glDisableVertexAttribArray(RANK_LOCATION);
+    }
     glBindBufferBase(GL_UNIFORM_BUFFER, BLOCK_PLANT, plant->block);
-    if (!plant->texture)
-        return 0;
-    texture_bind(UNIT_LEAF, plant->texture);
-    return FEATURE_TEXTURE;
+    if (plant->texture)
+        texture_bind(UNIT_LEAF, plant->texture);
+    return (ranked ? FEATURE_BATCH : 0U) | (plant->texture ? FEATURE_TEXTURE : 0U);
 }

@@ -34,7 +34,14 @@ const plant *plants_find(const plants *plants, uint32_t species);
 
 void plants_free(plants *plants);
 
-/* Binds the plant with a buffer of sward_gpu_blade, and returns the features that it calls for. */
-unsigned plant_bind(const plant *plant, GLuint blades);
+/* A blade away from its run, whose place in that no longer tells its rank. */
+typedef struct ranked_blade {
+    sward_gpu_blade blade;
+    float rank;
+} ranked_blade;
+
+/* Binds the plant with a buffer of sward_gpu_blade, or of ranked_blade, and returns the features that it
+ * calls for. */
+unsigned plant_bind(const plant *plant, GLuint blades, bool ranked);
 
 #endif

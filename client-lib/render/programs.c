@@ -1,132 +1,89 @@
 #include "render/programs.h"
 
-#include "base/array.h"
-#include "base/embedded.h"
-#include "render/detail.h"
-#include "sward/blade.h"
+#include "render/shaders.h"
 
-extern const embedded_file shader_files[];
+#include <stdio.h>
+#include <stdlib.h>
 
-#define QUOTED(text) #text
-#define SHARED(name) "#define " #name " " QUOTED(name) "\n"
+static const char *const pass_defines[] = {"LIT", "SUN_DEPTH", "DISTANCE", "NORMALS", "MOTION"};
+static const char *const feature_defines[] = {"DRYNESS_MAP", "WIND_MAP",    "VOLUMES",      "TEXTURE",
+                                              "STOMPS",      "BATCH",       "LAYERS",       "CLEARINGS",
+                                              "LAMPS",       "OWN_SHADOWS", "HOST_SHADOWS", "RAW"};
+static const char *const uniform_names[UNIFORM_COUNT] = {"tier_ends",   "coarsening", "patch_samples",
+                                                         "patch_morph", "volumes",    "volume_count"};
+
+/* What changes a plant's outline. */
+#define SHAPING (FEATURE_WIND_MAP | FEATURE_VOLUMES | FEATURE_TEXTURE | FEATURE_STOMPS | FEATURE_BATCH)
+#define LIGHTING (FEATURE_DRYNESS_MAP | FEATURE_LAMPS | FEATURE_OWN_SHADOWS | FEATURE_HOST_SHADOWS)
 
 /* clang-format off */
-static const char prelude[] =
-    "#version 300 es\n"
-    SHARED(THINNING_POWER) SHARED(THINNING_BAND) SHARED(MOST_WIDENING) SHARED(PATCH_CELLS) SHARED(PATCH_BORDER)
-    SHARED(HOLE_M) SHARED(MOST_VOLUMES) SHARED(GUST_PERIOD_M) SHARED(SWARD_HEIGHT_STEPS_PER_M)
-    SHARED(SWARD_WIDTH_STEPS_PER_M) SHARED(SWARD_LEAN_STEPS_PER_DEGREE);
+static const struct {
+    shader_recipe recipe;
+    unsigned lit_features, unlit_features; /* those that make a difference to it */
+} subjects[SUBJECT_COUNT] = {
+    [SUBJECT_PLANT] = {
+        {{{"blocks.glsl", "influences.glsl", "meadow.glsl", "light.glsl", "deform.glsl", "stomp_map.glsl",
+           "pose.glsl", "plant.vert.glsl"},
+          {"blocks.glsl", "light.glsl", "lamps.glsl", "passes.glsl", "plant.frag.glsl"}}},
+        SHAPING | LIGHTING, SHAPING},
+    [SUBJECT_GROUND] = {
+        {{{"blocks.glsl", "ground.vert.glsl"},
+          {"blocks.glsl", "influences.glsl", "meadow.glsl", "light.glsl", "lamps.glsl", "passes.glsl",
+           "ground.frag.glsl"}}},
+        LIGHTING | FEATURE_WIND_MAP | FEATURE_VOLUMES | FEATURE_LAYERS | FEATURE_CLEARINGS, 0},
+    [SUBJECT_SKY] = {
+        {{{"blocks.glsl", "sky.vert.glsl"}, {"blocks.glsl", "light.glsl", "sky.frag.glsl"}}}, 0, 0},
+};
 /* clang-format on */
 
-static const char *const shading_defines[SHADING_COUNT] = {"#define LIT\n", "", "#define DISTANCE\n",
-                                                           "#define SUN_DEPTH\n", "#define NORMALS\n"};
-static const char *const feature_defines[] = {"#define DRYNESS_MAP\n", "#define WIND_MAP\n",
-                                              "#define VOLUMES\n", "#define TEXTURE\n"};
-
-#define MOST_FILES 6
-
-/* The files that are joined to make the vertex and the fragment shader. */
-static const char *const recipes[SUBJECT_COUNT][2][MOST_FILES] = {
-    [SUBJECT_PLANT] = {{"blocks.glsl", "influences.glsl", "meadow.glsl", "light.glsl", "deform.glsl",
-                        "plant.vert.glsl"},
-                       {"blocks.glsl", "light.glsl", "passes.glsl", "plant.frag.glsl"}},
-    [SUBJECT_GROUND] = {{"blocks.glsl", "ground.vert.glsl"},
-                        {"blocks.glsl", "influences.glsl", "meadow.glsl", "light.glsl", "passes.glsl",
-                         "ground.frag.glsl"}},
-    [SUBJECT_SKY] = {{"blocks.glsl", "sky.vert.glsl"}, {"blocks.glsl", "light.glsl", "sky.frag.glsl"}},
-};
-
-static const char *const uniform_names[UNIFORM_COUNT] = {"to_clip",     "run_length", "patch_samples",
-                                                         "patch_morph", "volumes",    "volume_count"};
-static const char *const sampler_names[UNIT_COUNT] = {"density_map", "dryness_map", "wind_map", "preset_map",
-                                                      "cover_map",   "palette",     "heights",  "noise",
-                                                      "shadow_maps", "leaf"};
-static const char *const block_names[BLOCK_COUNT] = {"Frame", "Land", "Plant"};
-
-static sward_status attach_shader(GLuint program, GLenum stage, const char *const *files, shading shading,
-                                  unsigned features, sward_error *error)
+static sward_status add_variant(drawing *drawing, subject subject, unsigned features, hash128 key,
+                                program **added, sward_error *error)
 {
-    const char *texts[2 + COUNT_OF(feature_defines) + MOST_FILES] = {prelude, shading_defines[shading]};
-    GLsizei count = 2;
+    char defines[512];
+    int length = snprintf(defines, sizeof defines, "#define %s\n", pass_defines[drawing->pass]);
     for (size_t i = 0; i < COUNT_OF(feature_defines); i++)
         if (features >> i & 1)
-            texts[count++] = feature_defines[i];
-    size_t used = 0;
-    while (used < MOST_FILES && files[used])
-        texts[count++] = embedded_text(shader_files, files[used++]);
+            length += snprintf(defines + length, sizeof defines - (size_t)length, "#define %s\n",
+                               feature_defines[i]);
+    GLuint name;
+    TRY(program_build(&subjects[subject].recipe, defines, NULL, &name, error));
 
-    const GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, count, texts, NULL);
-    glCompileShader(shader);
-    GLint compiled = GL_FALSE;
-    char log[400] = "";
-    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    glGetShaderInfoLog(shader, sizeof log, NULL, log);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-    return compiled ? SWARD_OK
-                    : failure(error, SWARD_UNSUPPORTED, "the graphics driver cannot compile %s: %s",
-                              files[used - 1], log);
-}
-
-static sward_status link_program(GLuint program, subject subject, shading shading, unsigned features,
-                                 sward_error *error)
-{
-    TRY(attach_shader(program, GL_VERTEX_SHADER, recipes[subject][0], shading, features, error));
-    TRY(attach_shader(program, GL_FRAGMENT_SHADER, recipes[subject][1], shading, features, error));
-    glLinkProgram(program);
-    GLint linked = GL_FALSE;
-    char log[400] = "";
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    glGetProgramInfoLog(program, sizeof log, NULL, log);
-    return linked ? SWARD_OK
-                  : failure(error, SWARD_UNSUPPORTED, "the graphics driver cannot link a shader: %s", log);
-}
-
-static void connect_program(program *program)
-{
-    glUseProgram(program->name);
-    for (int i = 0; i < UNIFORM_COUNT; i++)
-        program->uniforms[i] = glGetUniformLocation(program->name, uniform_names[i]);
-    for (GLint unit = 0; unit < UNIT_COUNT; unit++)
-        glUniform1i(glGetUniformLocation(program->name, sampler_names[unit]), unit);
-    for (GLuint binding = 0; binding < BLOCK_COUNT; binding++) {
-        const GLuint index = glGetUniformBlockIndex(program->name, block_names[binding]);
-        if (index != GL_INVALID_INDEX)
-            glUniformBlockBinding(program->name, index, binding);
+    program *program = *added = malloc(sizeof *program);
+    if (!program) {
+        glDeleteProgram(name);
+        return out_of_memory(error);
     }
+    *program = (struct program){.entry.key = key, .name = name};
+    for (int i = 0; i < UNIFORM_COUNT; i++)
+        program->uniforms[i] = glGetUniformLocation(name, uniform_names[i]);
+    table_add(&drawing->programs->variants, &program->entry);
+    return SWARD_OK;
 }
 
 sward_status drawing_use(drawing *drawing, subject subject, unsigned features, sward_error *error)
 {
-    const shading shading = drawing->view.shading;
-    /* Unlit, only what changes a plant's outline matters. */
-    if (shading != SHADING_LIT)
-        features &= subject == SUBJECT_PLANT ? ~(unsigned)FEATURE_DRYNESS_MAP : 0;
-
-    program *program = &drawing->programs->variants[subject][shading][features];
-    if (!program->name) {
-        const GLuint name = glCreateProgram();
-        const sward_status status = link_program(name, subject, shading, features, error);
-        if (status != SWARD_OK) {
-            glDeleteProgram(name);
-            return status;
-        }
-        program->name = name;
-        connect_program(program);
-    }
-    if (program != drawing->program) {
-        drawing->program = program;
+    features |= drawing->features;
+    features &= FEATURE_RAW | (drawing->pass == SWARD_PASS_FORWARD ? subjects[subject].lit_features
+                                                                   : subjects[subject].unlit_features);
+    const hash128 key = {features, (uint64_t)drawing->pass * SUBJECT_COUNT + subject};
+    table_entry *found = table_find(&drawing->programs->variants, key);
+    program *program = found ? CONTAINER_OF(found, struct program, entry) : NULL;
+    if (!program)
+        TRY(add_variant(drawing, subject, features, key, &program, error));
+    if (program != drawing->program)
         glUseProgram(program->name);
-        glUniformMatrix4fv(program->uniforms[UNIFORM_TO_CLIP], 1, GL_FALSE, drawing->view.to_clip[0]);
-    }
+    drawing->program = program;
     return SWARD_OK;
 }
 
 void programs_free(programs *programs)
 {
-    for (subject subject = 0; subject < SUBJECT_COUNT; subject++)
-        for (shading shading = 0; shading < SHADING_COUNT; shading++)
-            for (unsigned features = 0; features < FEATURE_SETS; features++)
-                glDeleteProgram(programs->variants[subject][shading][features].name);
+    table *variants = &programs->variants;
+    for (table_entry *entry = table_next(variants, NULL), *next; entry; entry = next) {
+        next = table_next(variants, entry);
+        program *program = CONTAINER_OF(entry, struct program, entry);
+        glDeleteProgram(program->name);
+        free(program);
+    }
+    table_free(variants);
 }

@@ -3,6 +3,7 @@
 #ifndef SWARD_RENDER_PROGRAMS_H
 #define SWARD_RENDER_PROGRAMS_H
 
+#include "base/table.h"
 #include "render/gpu.h"
 #include "render/view.h"
 
@@ -18,13 +19,20 @@ enum feature {
     FEATURE_WIND_MAP = 1 << 1,
     FEATURE_VOLUMES = 1 << 2,
     FEATURE_TEXTURE = 1 << 3,
-    FEATURE_SETS = 1 << 4
+    FEATURE_STOMPS = 1 << 4,
+    FEATURE_BATCH = 1 << 5,
+    FEATURE_LAYERS = 1 << 6,
+    FEATURE_CLEARINGS = 1 << 7,
+    FEATURE_LAMPS = 1 << 8,
+    FEATURE_OWN_SHADOWS = 1 << 9,
+    FEATURE_HOST_SHADOWS = 1 << 10,
+    FEATURE_RAW = 1 << 11
 };
 
 /* What changes from one draw to the next. The rest is in blocks. */
 typedef enum uniform {
-    UNIFORM_TO_CLIP,
-    UNIFORM_RUN_LENGTH,
+    UNIFORM_TIER_ENDS,
+    UNIFORM_COARSENING,
     UNIFORM_PATCH,
     UNIFORM_MORPH,
     UNIFORM_VOLUMES,
@@ -33,22 +41,25 @@ typedef enum uniform {
 } uniform;
 
 typedef struct program {
+    table_entry entry;
     GLuint name;
     GLint uniforms[UNIFORM_COUNT];
 } program;
 
 /* Zeroed is none yet. */
 typedef struct programs {
-    program variants[SUBJECT_COUNT][SHADING_COUNT][FEATURE_SETS];
+    table variants;
 } programs;
 
 void programs_free(programs *programs);
 
-/* The drawing of one view. */
+/* The drawing of one view in one pass. */
 typedef struct drawing {
     programs *programs;
     const camera *camera;
     view view;
+    sward_pass_type pass;
+    unsigned features;      /* that all of it has */
     const program *program; /* the one in use */
     sward_render_counters counters;
 } drawing;

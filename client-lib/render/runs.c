@@ -16,7 +16,7 @@ gpu_run *gpu_runs_next(const gpu_runs *runs, const gpu_run *previous)
 
 void gpu_runs_init(gpu_runs *runs)
 {
-    runs->all = (table){0};
+    *runs = (gpu_runs){0};
     list_init(&runs->stale);
 }
 
@@ -76,16 +76,15 @@ static void measure_run(gpu_run *run, const sward_gpu_blade *blades)
         tallest = max_i32(tallest, blade->height);
         widest = max_i32(widest, blade->width);
     }
-    run->roots = roots;
-    run->tallest_m = (float)tallest / SWARD_HEIGHT_STEPS_PER_M;
-    run->widest_m = (float)widest / SWARD_WIDTH_STEPS_PER_M;
+    run->extent =
+        (extent){roots, (float)tallest / SWARD_HEIGHT_STEPS_PER_M, (float)widest / SWARD_WIDTH_STEPS_PER_M};
 }
 
 static sward_status gather_volumes(gpu_run *run, const sward_scene *scene, sward_error *error)
 {
     double origin[3];
     setting_numbers((settings){scene, SWARD_KIND_SURFACE, run->surface}, "origin", origin);
-    return volume_list_gather(&run->volumes, scene, origin, &run->roots, error);
+    return volume_list_gather(&run->volumes, scene, origin, &run->extent.roots, error);
 }
 
 /* All of the run is read, so that its bounds shrink as well as grow; only the stale part is uploaded. */
@@ -112,6 +111,7 @@ static sward_status update_run(gpu_run *run, uploader *uploader, sward_error *er
         upload_range(uploader, GL_ARRAY_BUFFER, first * sizeof *blades, (end - first) * sizeof *blades,
                      blades + first);
     measure_run(run, blades);
+    sward_scene_run_tiers(uploader->scene, run->surface, run->chunk, run->species, run->tier_ends);
     return gather_volumes(run, uploader->scene, error);
 }
 
@@ -119,6 +119,7 @@ sward_status gpu_runs_update(gpu_runs *runs, uploader *uploader, sward_error *er
 {
     list_for_each (link, &runs->stale) {
         gpu_run *run = CONTAINER_OF(link, gpu_run, stale_link);
+        run->revision = ++runs->revision;
         if (run->count == 0) {
             remove_run(runs, run);
             continue;
@@ -127,6 +128,16 @@ sward_status gpu_runs_update(gpu_runs *runs, uploader *uploader, sward_error *er
         list_remove(link);
     }
     return SWARD_OK;
+}
+
+uint32_t gpu_run_prefix(const gpu_run *run, float rank)
+{
+    int tier = 0;
+    while (tier < RUN_TIER_COUNT - 1 && rank > tier_rank(tier))
+        tier++;
+    const uint32_t first = tier > 0 ? run->tier_ends[tier - 1] : 0;
+    const float share = fminf(1, (rank - tier_rank(tier - 1)) / (tier_rank(tier) - tier_rank(tier - 1)));
+    return first + (uint32_t)ceilf(share * (float)(run->tier_ends[tier] - first));
 }
 
 sward_status gpu_runs_review(gpu_runs *runs, const sward_scene *scene, sward_error *error)

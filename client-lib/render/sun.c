@@ -9,10 +9,12 @@ static const struct {
 
 sward_status sun_init(sun *sun, int32_t map_size, sward_error *error)
 {
+    if (map_size == 0)
+        return SWARD_OK;
     GLint largest = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
     if (map_size < 16 || map_size > largest)
-        return failure(error, SWARD_INVALID, "shadow_map_size is from 16 to %d here, not %d", largest,
+        return failure(error, SWARD_INVALID, "shadow_map_size is 0, or from 16 to %d here, not %d", largest,
                        map_size);
     sun->map_size = map_size;
     glGenTextures(1, &sun->maps);
@@ -43,7 +45,7 @@ void sun_free(sun *sun)
     glDeleteTextures(1, &sun->maps);
 }
 
-void sun_review(sun *sun, const sward_scene *scene)
+static void follow_level(sun *sun, const sward_scene *scene)
 {
     const settings level = level_settings(scene);
     const float azimuth = glm_rad(setting_number(level, "sun-azimuth"));
@@ -51,7 +53,6 @@ void sun_review(sun *sun, const sward_scene *scene)
     const float up = sinf(elevation);
     glm_vec3_copy((vec3){cosf(azimuth) * cosf(elevation), up, sinf(azimuth) * cosf(elevation)},
                   sun->direction);
-    sun->daylight = 0.04F + 0.96F * glm_smoothstep(-0.2F, 0.3F, up);
 
     /* A low sun shines through more air, which takes the blue out of it first. */
     static const vec3 lost_per_air = {0.01F, 0.05F, 0.12F};
@@ -62,16 +63,30 @@ void sun_review(sun *sun, const sward_scene *scene)
         sun->light[i] *= strength * expf(-air * lost_per_air[i]);
 }
 
-float sun_texel_m(const sun *sun, cascade cascade)
+void sun_review(sun *sun, const sward_scene *scene, const sward_light *replacement)
 {
-    return 2 * cascades[cascade].radius_m / (float)sun->map_size;
+    if (replacement) {
+        for (int i = 0; i < 3; i++) {
+            sun->direction[i] = -replacement->direction[i];
+            sun->light[i] = replacement->colour[i];
+        }
+        glm_vec3_normalize(sun->direction);
+    } else {
+        follow_level(sun, scene);
+    }
+    sun->daylight = 0.015F + 0.985F * glm_smoothstep(-0.2F, 0.35F, sun->direction[1]);
 }
 
-view sun_view(const sun *sun, cascade cascade, const camera *camera, shading shading)
+float sun_texel_m(const sun *sun, cascade cascade)
+{
+    return 2 * cascades[cascade].radius_m / (float)(sun->map_size ? sun->map_size : 1024);
+}
+
+view sun_view(const sun *sun, cascade cascade, const camera *camera)
 {
     mat4 turn, projection;
     vec3 shining = {-sun->direction[0], -sun->direction[1], -sun->direction[2]};
-    glm_look(GLM_VEC3_ZERO, shining, sun->direction[1] > 0.999F ? GLM_ZUP : GLM_YUP, turn);
+    glm_look(GLM_VEC3_ZERO, shining, fabsf(sun->direction[1]) > 0.999F ? GLM_ZUP : GLM_YUP, turn);
 
     const float radius_m = cascades[cascade].radius_m, depth_m = cascades[cascade].depth_m;
     const double texel_m = sun_texel_m(sun, cascade);
@@ -87,5 +102,5 @@ view sun_view(const sun *sun, cascade cascade, const camera *camera, shading sha
     glm_ortho(centre[0] - radius_m, centre[0] + radius_m, centre[1] - radius_m, centre[1] + radius_m,
               -centre[2] - depth_m, -centre[2] + depth_m, projection);
     glm_mat4_mul(projection, turn, projection);
-    return view_through(projection, shading);
+    return view_through(projection);
 }

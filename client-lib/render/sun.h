@@ -20,14 +20,15 @@ typedef struct sun {
     GLuint maps, framebuffers[CASCADE_COUNT];
 } sun;
 
-/* Changes the draw framebuffer. */
+/* A `map_size` of 0 makes no maps. Changes the draw framebuffer. */
 sward_status sun_init(sun *sun, int32_t map_size, sward_error *error);
 void sun_free(sun *sun);
 
-void sun_review(sun *sun, const sward_scene *scene);
+/* Follows the level's settings, or else a directional light of the host's. */
+void sun_review(sun *sun, const sward_scene *scene, const sward_light *replacement);
 
 /* What a map covers: a square ahead of the camera, which moves by whole texels so that shadows keep still. */
-view sun_view(const sun *sun, cascade cascade, const camera *camera, shading shading);
+view sun_view(const sun *sun, cascade cascade, const camera *camera);
 
 float sun_texel_m(const sun *sun, cascade cascade);
 

@@ -1,4 +1,4 @@
-/* A view: what the camera or the sun sees, and in which pass.
+/* A view: what the camera or a light sees.
  *
  * Positions on the GPU count from the eye, so that a level far from the world's origin draws as steadily as
  * one at it. */
@@ -15,33 +15,28 @@ typedef struct box {
 
 #define EMPTY_BOX ((box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}})
 
-/* What a view's fragments are. */
-typedef enum shading {
-    SHADING_LIT,
-    SHADING_NONE,
-    SHADING_DISTANCE,
-    SHADING_SUN_DEPTH,
-    SHADING_NORMALS,
-    SHADING_COUNT
-} shading;
-
 typedef struct view {
     mat4 to_clip;
     vec4 planes[6];
-    shading shading;
 } view;
 
 typedef struct camera {
     double eye[3];
     vec3 forward;
     float focal_pixels; /* how many pixels a metre covers at one metre from the eye */
+    bool is_flat;       /* orthographic, so that it covers as many at any distance */
     mat4 to_clip;
 } camera;
 
 /* Refuses a frame that makes no picture. */
 sward_status camera_of(const sward_frame *frame, bool mirrored, camera *camera, sward_error *error);
 
-view view_through(mat4 to_clip, shading shading);
+/* Copies a host's matrix, unless it is not finite. `name` is for the error. */
+sward_status matrix_of(const float numbers[16], const char *name, mat4 matrix, sward_error *error);
+
+void box_add(box *box, const struct box *other);
+
+view view_through(mat4 to_clip);
 
 /* Whether any of a box may be seen once it is moved by `offset`. */
 bool view_sees(const view *view, const box *box, const vec3 offset);

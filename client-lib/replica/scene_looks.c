@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* Maps and volumes make a plant at most this many times as tall. */
+#define MOST_HEIGHT_SCALE 2
+
 _Static_assert((int)SWARD_FORM_MESH == FORM_MESH && sizeof(sward_plant_vertex) == sizeof(plant_vertex),
                "public numbers and vertices are the stored ones");
 
@@ -48,6 +51,37 @@ double sward_scene_preset_share(const sward_scene *scene, uint32_t preset, uint3
         all += shares[i].weight;
     }
     return own / all;
+}
+
+double sward_scene_tallest(const sward_scene *scene, uint32_t surface)
+{
+    const struct surface *found = level_surface(scene->level, surface);
+    if (!found)
+        return 0;
+    const palette presets = surface_palette(found);
+    species_set growing;
+    palette_species(&presets, scene->level->catalogs[ENTITY_PRESET], &growing);
+    double tallest_m = 0;
+    for (size_t i = 0; i < growing.count; i++) {
+        const species *species = level_species(scene->level, growing.ids[i]);
+        tallest_m = exact_max(tallest_m, species->height_m * (1 + species->height_variation));
+    }
+    return MOST_HEIGHT_SCALE * tallest_m;
+}
+
+void sward_scene_run_tiers(const sward_scene *scene, uint32_t surface, uint32_t chunk, uint32_t species,
+                           uint32_t ends[4])
+{
+    const struct chunk *held = scene_chunk(scene, (chunk_id){surface, chunk});
+    const run *run = held ? chunk_run(held, species) : NULL;
+    uint32_t end = 0;
+    for (int tier = 0; tier < RUN_TIERS - 1; tier++) {
+        while (run && end < run->count &&
+               run->blades[end].id < held->candidates >> 2 * (RUN_TIERS - 1 - tier))
+            end++;
+        ends[tier] = end;
+    }
+    ends[RUN_TIERS - 1] = run ? run->count : 0;
 }
 
 static sward_shader_volume shader_volume_of(const volume *volume)

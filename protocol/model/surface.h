@@ -29,7 +29,7 @@ typedef struct surface {
     int64_t seed, default_preset;
 
     double wind_speed, wind_direction[2], draw_distance_m, detail_distance_m;
-    double living_colour[3], dead_colour[3], bare_colour[3];
+    double living_colour[3], dead_colour[3], bare_colour[3], other_bare_colours[3][3];
 
     bool needs_bake, follow;
 

@@ -13,7 +13,7 @@ typedef struct world {
     entity entity;
     bool left_handed;
     double sun_azimuth, sun_elevation, sun_colour[3], sun_intensity;
-    double fog_distance_m;
+    double fog_distance_m, clouds;
     int64_t last_id; /* the highest that a surface, volume or map has had, so that none is used again */
 } world;
 

@@ -2,16 +2,9 @@
 
 #include "model/terrain.h"
 
+#include <epoxy/gl.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Fails the test with the message in `error`. */
-#define MUST(call)                         \
-    do {                                   \
-        sward_error error;                 \
-        if ((call) != SWARD_OK)            \
-            fail_msg("%s", error.message); \
-    } while (0)
 
 static void forward_event(void *user, const sward_scene *scene, const sward_event *event)
 {
@@ -33,7 +26,7 @@ int studio_set_up(void **state)
     studio *studio = *state = calloc(1, sizeof *studio);
     if (!studio)
         return -1;
-    MUST(canvas_open(PICTURE_WIDTH, PICTURE_HEIGHT, &studio->canvas, &error));
+    MUST(canvas_open(PICTURE_WIDTH, PICTURE_HEIGHT, 4, &studio->canvas, &error));
     MUST(kernel_choose(NULL, &studio->placer.kernel, &error));
     MUST(scene_init(&studio->scene, forward_event, studio, &error));
     studio->renderer = new_renderer(studio);
@@ -42,7 +35,9 @@ int studio_set_up(void **state)
     edit_put_flat_terrain(&studio->edit, FIELD, "field", FIELD_M, FIELD_M);
     studio_set(studio, ENTITY_SURFACE, FIELD, "chunk-size", 4);
     studio_set(studio, ENTITY_SURFACE, FIELD, "map-size", 64, 64);
+    studio_set(studio, ENTITY_WORLD, WORLD_ID, "clouds", 0);
 
+    studio->pass = sward_pass_defaults(SWARD_PASS_FORWARD);
     studio->frame = sward_frame_defaults();
     studio->frame.width = PICTURE_WIDTH;
     studio->frame.height = PICTURE_HEIGHT;
@@ -53,6 +48,7 @@ int studio_set_up(void **state)
 int studio_tear_down(void **state)
 {
     studio *studio = *state;
+    sward_stomps_destroy(studio->stomps);
     sward_renderer_destroy(studio->renderer);
     scene_free(&studio->scene);
     placer_free(&studio->placer);
@@ -115,7 +111,8 @@ void studio_look(studio *studio, const double eye[3], const double target[3])
 
 static picture shoot_with(studio *studio, sward_renderer *renderer)
 {
-    MUST(sward_renderer_draw(renderer, &studio->frame, &error));
+    MUST(sward_renderer_begin(renderer, &studio->frame, &error));
+    MUST(sward_renderer_draw(renderer, &studio->pass, &error));
     studio->counters.size = sizeof studio->counters;
     sward_renderer_get_counters(renderer, &studio->counters);
     const uint8_t *pixels;
@@ -132,9 +129,9 @@ picture studio_shoot(studio *studio)
     return shoot_with(studio, studio->renderer);
 }
 
-picture studio_shoot_pass(studio *studio, sward_pass pass)
+picture studio_shoot_pass(studio *studio, sward_pass_type type)
 {
-    studio->frame.pass = pass;
+    studio->pass = sward_pass_defaults(type);
     return studio_shoot(studio);
 }
 
@@ -144,4 +141,61 @@ picture studio_shoot_fresh(studio *studio)
     const picture picture = shoot_with(studio, fresh);
     sward_renderer_destroy(fresh);
     return picture;
+}
+
+raw_picture *studio_shoot_raw(studio *studio, sward_pass_type type)
+{
+    if (studio->edit.size > 0)
+        studio_apply(studio);
+    GLint canvas_framebuffer;
+    GLuint framebuffer, storage[2];
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &canvas_framebuffer);
+    glGenFramebuffers(1, &framebuffer);
+    glGenRenderbuffers(2, storage);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    for (int i = 0; i < 2; i++) {
+        glBindRenderbuffer(GL_RENDERBUFFER, storage[i]);
+        glRenderbufferStorage(GL_RENDERBUFFER, i ? GL_DEPTH_COMPONENT24 : GL_RGBA32F, PICTURE_WIDTH,
+                              PICTURE_HEIGHT);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                  GL_RENDERBUFFER, storage[i]);
+    }
+    sward_pass pass = studio->pass;
+    pass.type = type;
+    pass.raw = true;
+    MUST(sward_renderer_begin(studio->renderer, &studio->frame, &error));
+    MUST(sward_renderer_draw(studio->renderer, &pass, &error));
+    glReadPixels(0, 0, PICTURE_WIDTH, PICTURE_HEIGHT, GL_RGBA, GL_FLOAT, studio->raw);
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)canvas_framebuffer);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteRenderbuffers(2, storage);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    return &studio->raw;
+}
+
+void studio_stomp_with(studio *studio, sward_stomp_options options)
+{
+    if (studio->edit.size > 0)
+        studio_apply(studio);
+    sward_stomps_destroy(studio->stomps);
+    MUST(sward_stomps_create(&studio->scene, &options, &studio->stomps, &error));
+    studio->frame.stomps = studio->stomps;
+}
+
+sward_stomp_counters studio_stomp(studio *studio, const sward_stomp_source *sources, size_t count,
+                                  double elapsed_s)
+{
+    MUST(sward_stomps_update(studio->stomps, sources, count, elapsed_s, &error));
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+    sward_stomp_counters counters = {.size = sizeof counters};
+    sward_stomps_get_counters(studio->stomps, &counters);
+    return counters;
+}
+
+sward_stomp_source source_at(double x, double z)
+{
+    sward_stomp_source source = sward_stomp_source_defaults();
+    source.position[0] = x;
+    source.position[2] = z;
+    return source;
 }

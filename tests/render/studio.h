@@ -21,6 +21,16 @@
 /* The species that grows there. */
 #define MEADOW_GRASS 1
 
+/* Fails the test with the message in `error`. */
+#define MUST(call)                         \
+    do {                                   \
+        sward_error error;                 \
+        if ((call) != SWARD_OK)            \
+            fail_msg("%s", error.message); \
+    } while (0)
+
+typedef float raw_picture[PICTURE_HEIGHT][PICTURE_WIDTH][4];
+
 typedef struct studio {
     canvas *canvas;
     sward_scene scene;
@@ -28,7 +38,10 @@ typedef struct studio {
     placer placer;
     buffer edit;       /* steps that wait for studio_apply */
     sward_frame frame; /* at first, the whole field from above one side */
+    sward_pass pass;
+    sward_stomps *stomps; /* NULL until studio_stomp_with */
     sward_render_counters counters;
+    raw_picture raw;
 } studio;
 
 int studio_set_up(void **state);
@@ -49,9 +62,21 @@ void studio_look(studio *studio, const double eye[3], const double target[3]);
 
 /* Applies the edit if there is one, draws the frame, and keeps the counters. */
 picture studio_shoot(studio *studio);
-picture studio_shoot_pass(studio *studio, sward_pass pass);
+picture studio_shoot_pass(studio *studio, sward_pass_type type);
 
 /* The same with a new renderer, which has seen no events. */
 picture studio_shoot_fresh(studio *studio);
+
+/* The same pass with raw values, one sample a pixel, in a floating-point target. They last until the next
+ * call. */
+raw_picture *studio_shoot_raw(studio *studio, sward_pass_type type);
+
+/* Applies the edit, and gives the studio's frames new stomps. */
+void studio_stomp_with(studio *studio, sward_stomp_options options);
+sward_stomp_counters studio_stomp(studio *studio, const sward_stomp_source *sources, size_t count,
+                                  double elapsed_s);
+
+/* A source of the defaults, standing on the field. */
+sward_stomp_source source_at(double x, double z);
 
 #endif

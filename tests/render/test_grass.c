@@ -31,8 +31,8 @@ static int pixels_moved_in_a_second(studio *studio)
 static void wind_moves_blades_in_every_pass(void **state)
 {
     studio *studio = *state;
-    for (sward_pass pass = SWARD_PASS_FORWARD; pass <= SWARD_PASS_NORMALS; pass++) {
-        studio->frame.pass = pass;
+    for (sward_pass_type pass = SWARD_PASS_FORWARD; pass <= SWARD_PASS_NORMALS; pass++) {
+        studio->pass = sward_pass_defaults(pass);
         assert_true(pixels_moved_in_a_second(studio) > 100);
     }
 }
@@ -49,17 +49,28 @@ static void wind_response_0_stills_blades(void **state)
     assert_int_equal(pixels_moved_in_a_second(studio), 0);
 }
 
+/* Straight down on the air beside the field, which only tips blown that way reach. */
+static int tips_beside(studio *studio, double x, double z)
+{
+    studio_set(studio, ENTITY_SPECIES, MEADOW_GRASS, "height", 3);
+    studio_set(studio, ENTITY_SURFACE, FIELD, "wind-speed", 40);
+    studio->frame.fov_degrees = 4;
+    studio_look(studio, (double[]){x, 20, z}, (double[]){x, 0, z});
+    return pixels_covered(studio_shoot_pass(studio, SWARD_PASS_DEPTH), WHOLE_PICTURE);
+}
+
 static void a_volume_turns_the_wind(void **state)
 {
     studio *studio = *state;
-    studio_set(studio, ENTITY_SURFACE, FIELD, "wind-direction", 0, -1);
-    const picture northward = studio_shoot_pass(studio, SWARD_PASS_NORMALS);
     studio_set(studio, ENTITY_SURFACE, FIELD, "wind-direction", -1, 0);
-    assert_true(pixels_apart(studio_shoot(studio), northward, 8) > 1000);
+    assert_true(tips_beside(studio, -2.5, 4) > 1000);
+    assert_int_equal(tips_beside(studio, 4, -2.5), 0);
 
     add_volume(studio, "wind-direction", 5);
+    studio_set(studio, ENTITY_VOLUME, VOLUME, "wind", 2);
     studio_set(studio, ENTITY_VOLUME, VOLUME, "rotate", 0, 90, 0);
-    assert_in_range(pixels_apart(studio_shoot(studio), northward, 8), 0, 50);
+    assert_int_equal(tips_beside(studio, -2.5, 4), 0);
+    assert_true(tips_beside(studio, 4, -2.5) > 200);
 }
 
 static void dry_blades_are_paler(void **state)
@@ -83,12 +94,8 @@ static void dry_blades_are_paler(void **state)
 static void tips_just_outside_the_view_are_drawn(void **state)
 {
     studio *studio = *state;
-    studio_set(studio, ENTITY_SPECIES, MEADOW_GRASS, "height", 3);
     studio_set(studio, ENTITY_SURFACE, FIELD, "wind-direction", 1, 0);
-    studio_set(studio, ENTITY_SURFACE, FIELD, "wind-speed", 40);
-    studio->frame.fov_degrees = 4;
-    studio_look(studio, (double[]){FIELD_M + 2.5, 20, 4}, (double[]){FIELD_M + 2.5, 0, 4});
-    assert_true(pixels_covered(studio_shoot_pass(studio, SWARD_PASS_DEPTH), WHOLE_PICTURE) > 1000);
+    assert_true(tips_beside(studio, FIELD_M + 2.5, 4) > 1000);
 }
 
 static void chunks_out_of_view_are_culled(void **state)

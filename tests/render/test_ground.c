@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#define ROAD 7
 #define CENTRE_PIXELS ((rect){79, 59, 81, 61})
 
 static void make_barren(studio *studio, double side_m)
@@ -135,6 +136,72 @@ static void the_ground_shows_what_is_painted_on_it(void **state)
     assert_int_equal(pixels_apart(studio_shoot(studio), bare, 0), 0);
 }
 
+static void a_road_cut_by_a_volume_is_as_bare_as_a_painted_one(void **state)
+{
+    static const ground_point road[] = {{4, -5}, {4, 15}};
+    studio *studio = *state;
+    const rect verge = {0, 0, 20, PICTURE_HEIGHT}, middle = {70, 0, 90, PICTURE_HEIGHT};
+    make_barren(studio, FIELD_M);
+    look_down_on(studio, 4, 6, 4);
+    const picture turf = studio_shoot(studio);
+    edit_put_create(&studio->edit, ENTITY_VOLUME, ROAD, "");
+    studio_set(studio, ENTITY_VOLUME, ROAD, "shape", SHAPE_PATH);
+    studio_set(studio, ENTITY_VOLUME, ROAD, "density", 0);
+    edit_put_attach(&studio->edit, ENTITY_VOLUME, ROAD, VOLUME_POINTS,
+                    (span){(const uint8_t *)road, sizeof road});
+    const picture cut = studio_shoot(studio);
+
+    edit_put_remove(&studio->edit, ENTITY_VOLUME, ROAD);
+    assert_int_equal(pixels_apart(studio_shoot(studio), turf, 0), 0);
+    studio_fill(studio, SWARD_CHANNEL_DENSITY, 0);
+    const picture painted = studio_shoot(studio);
+    assert_true(mean_of(painted, middle, RED) > mean_of(turf, middle, RED) + 30);
+    assert_int_equal(mean_of(cut, middle, RED), mean_of(painted, middle, RED));
+    assert_int_equal(mean_of(cut, verge, RED), mean_of(turf, verge, RED));
+}
+
+static void put_halves(studio *studio, sward_channel channel, uint8_t left, uint8_t right)
+{
+    const uint8_t neutral = channel == SWARD_CHANNEL_COVER ? 255 : 0;
+    edit_put_layer(&studio->edit, FIELD, channel, (layer_shape){8, 1, SAMPLE_U8, neutral});
+    uint8_t *weights = edit_put_texels(&studio->edit, FIELD, channel, (texel_rect){0, 0, 8, 1}, SAMPLE_U8);
+    for (int i = 0; i < 8; i++)
+        weights[i] = i < 4 ? left : right;
+}
+
+static void each_ground_layer_that_is_not_grass_has_its_colour(void **state)
+{
+    studio *studio = *state;
+    make_barren(studio, FIELD_M);
+    look_down_on(studio, 4, 6, 4);
+    put_halves(studio, SWARD_CHANNEL_COVER, 0, 0);
+    put_halves(studio, SWARD_CHANNEL_GROUND_0, 255, 0);
+    put_halves(studio, SWARD_CHANNEL_GROUND_0 + 1, 0, 0);
+    put_halves(studio, SWARD_CHANNEL_GROUND_0 + 2, 0, 255);
+    studio_set(studio, ENTITY_SURFACE, FIELD, "living-layers", 1 << 1);
+    studio_set(studio, ENTITY_SURFACE, FIELD, "bare-colour", 1, 0, 0);
+    studio_set(studio, ENTITY_SURFACE, FIELD, "bare-colour-2", 0, 0, 1);
+    const picture both = studio_shoot(studio);
+    assert_true(mean_of(both, (rect){0, 0, 60, PICTURE_HEIGHT}, RED) > 150);
+    assert_true(pixels_of_hue(both, RED) > PICTURE_WIDTH * PICTURE_HEIGHT * 4 / 10);
+    assert_true(pixels_of_hue(both, BLUE) > PICTURE_WIDTH * PICTURE_HEIGHT * 4 / 10);
+}
+
+static void clouds_shade_the_ground_and_drift(void **state)
+{
+    studio *studio = *state;
+    make_barren(studio, 1000);
+    look_down_on(studio, 500, 600, 500);
+    const picture clear = studio_shoot(studio);
+    studio_set(studio, ENTITY_WORLD, WORLD_ID, "clouds", 0.6);
+    const picture clouded = studio_shoot(studio);
+    assert_true(mean_of(clouded, WHOLE_PICTURE, GREEN) < mean_of(clear, WHOLE_PICTURE, GREEN) - 8);
+    studio_set(studio, ENTITY_SURFACE, FIELD, "wind-speed", 0);
+    const picture before = studio_shoot(studio);
+    studio->frame.time_s = 10;
+    assert_true(pixels_apart(studio_shoot(studio), before, 8) > 1000);
+}
+
 static float wall(int32_t x, int32_t z)
 {
     (void)z;
@@ -184,6 +251,9 @@ int main(void)
         studio_test(a_large_terrain_is_coarser_far_away_and_has_no_cracks),
         studio_test(holes_are_left_open),
         studio_test(the_ground_shows_what_is_painted_on_it),
+        studio_test(a_road_cut_by_a_volume_is_as_bare_as_a_painted_one),
+        studio_test(each_ground_layer_that_is_not_grass_has_its_colour),
+        studio_test(clouds_shade_the_ground_and_drift),
         studio_test(hills_cast_shadows),
         studio_test(a_left_handed_level_is_the_mirror_image),
         studio_test(a_level_far_from_the_origin_draws_as_sharply),

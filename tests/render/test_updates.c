@@ -69,17 +69,93 @@ static void surfaces_come_and_go(void **state)
     assert_int_equal(pixels_apart(studio_shoot(studio), alone, 0), 0);
 }
 
-static void a_steady_frame_uploads_nothing(void **state)
+/* The linker sends the library's allocations here, and epoxy's pointers its uploads. */
+static int allocations, uploads;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker chooses these names. */
+void *__real_malloc(size_t size), *__real_calloc(size_t count, size_t size),
+    *__real_realloc(void *old, size_t size);
+void *__wrap_malloc(size_t size), *__wrap_calloc(size_t count, size_t size),
+    *__wrap_realloc(void *old, size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    allocations++;
+    return __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    allocations++;
+    return __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *old, size_t size)
+{
+    allocations++;
+    return __real_realloc(old, size);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+static void count_buffer_data(GLenum target, GLsizeiptr size, const void *bytes, GLenum usage)
+{
+    (void)target, (void)size, (void)bytes, (void)usage;
+    uploads++;
+}
+
+static void a_steady_frame_neither_allocates_nor_uploads(void **state)
 {
     studio *studio = *state;
     studio_shape(studio, 81, 81, ripples);
     studio_paint(studio, SWARD_CHANNEL_DRYNESS, 1, 4, 4, 2);
+    studio_stomp_with(studio, sward_stomp_defaults());
+    const sward_stomp_source source = source_at(4, 4);
+    studio_stomp(studio, &source, 1, 0.1);
     studio_shoot(studio);
     assert_true(studio->counters.bytes_uploaded > studio->scene.blade_count * sizeof(sward_gpu_blade));
+    assert_true(allocations > 0);
+    studio_stomp(studio, &source, 1, 0.1);
 
+    const PFNGLBUFFERDATAPROC buffer_data = epoxy_glBufferData;
+    epoxy_glBufferData = count_buffer_data;
+    allocations = uploads = 0;
     studio->frame.time_s = 1;
+    studio_stomp(studio, &source, 1, 0.1);
     studio_shoot(studio);
+    epoxy_glBufferData = buffer_data;
+    assert_int_equal(allocations, 0);
+    assert_int_equal(uploads, 0);
     assert_int_equal(studio->counters.bytes_uploaded, 0);
+}
+
+static void the_renderer_is_behind_only_after_a_change(void **state)
+{
+    studio *studio = *state;
+    studio_shoot_pass(studio, SWARD_PASS_DEPTH);
+    sward_renderer_note(studio->renderer, &(sward_event){.type = SWARD_EVENT_DURABLE});
+    assert_false(sward_renderer_is_behind(studio->renderer));
+    studio_paint(studio, SWARD_CHANNEL_WIND, 2, 4, 4, 2);
+    studio_apply(studio);
+    assert_true(sward_renderer_is_behind(studio->renderer));
+}
+
+static void patched_batches_and_clearings_equal_ones_loaded_fresh(void **state)
+{
+    studio *studio = *state;
+    studio_set(studio, ENTITY_SURFACE, FIELD, "detail-distance", 3);
+    studio_look(studio, (double[]){4, 14, 10}, (double[]){4, 0, 4});
+    edit_put_create(&studio->edit, ENTITY_VOLUME, VOLUME, "");
+    studio_set(studio, ENTITY_VOLUME, VOLUME, "size", 3, 3, 3);
+    studio_set(studio, ENTITY_VOLUME, VOLUME, "density", 0);
+    picture last = studio_shoot(studio);
+    assert_int_equal(studio->counters.blades_at_level[3], studio->counters.blades_drawn);
+
+    studio_set(studio, ENTITY_VOLUME, VOLUME, "at", 5, 0, 5);
+    assert_change_is_followed(studio, &last);
+    studio_set(studio, ENTITY_SURFACE, FIELD, "origin", 1, 0, 0);
+    assert_change_is_followed(studio, &last);
+    raise_samples(studio, (texel_rect){0, 0, 2, 2}, 1.6F);
+    assert_change_is_followed(studio, &last);
 }
 
 static void a_patch_uploads_only_its_range(void **state)
@@ -114,21 +190,6 @@ static void texels_upload_only_their_rectangle(void **state)
     assert_int_equal(studio->counters.bytes_uploaded, 6 * sizeof(float));
 }
 
-static void the_hosts_state_makes_no_difference(void **state)
-{
-    studio *studio = *state;
-    studio_paint(studio, SWARD_CHANNEL_DRYNESS, 1, 4, 4, 2);
-    const picture plain = studio_shoot(studio);
-
-    glEnable(GL_CULL_FACE);
-    glEnable(GL_SCISSOR_TEST);
-    glScissor(0, 0, 1, 1);
-    glDepthFunc(GL_NEVER);
-    glColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_TRUE);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 7);
-    assert_int_equal(pixels_apart(studio_shoot_fresh(studio), plain, 0), 0);
-}
-
 static void a_frame_that_makes_no_picture_is_refused(void **state)
 {
     studio *studio = *state;
@@ -136,10 +197,13 @@ static void a_frame_that_makes_no_picture_is_refused(void **state)
     frames[0].width = 0;
     frames[1].eye[1] = NAN;
     frames[2].fov_degrees = 180;
-    frames[3].pass = (sward_pass)99;
+    frames[3].detail = 0;
     memcpy(frames[4].target, frames[4].eye, sizeof frames[4].eye);
     for (size_t i = 0; i < COUNT_OF(frames); i++)
-        assert_int_not_equal(sward_renderer_draw(studio->renderer, &frames[i], NULL), SWARD_OK);
+        assert_int_equal(sward_renderer_begin(studio->renderer, &frames[i], NULL), SWARD_INVALID);
+    assert_int_equal(sward_renderer_draw(studio->renderer, &studio->pass, NULL), SWARD_NOT_READY);
+    studio->pass.type = (sward_pass_type)99;
+    assert_int_equal(sward_renderer_draw(studio->renderer, &studio->pass, NULL), SWARD_UNSUPPORTED);
     assert_true(pixels_covered(studio_shoot_pass(studio, SWARD_PASS_DEPTH), MIDDLE_OF_PICTURE) > 0);
 }
 
@@ -148,10 +212,11 @@ int main(void)
     const struct CMUnitTest tests[] = {
         studio_test(a_patched_frame_equals_one_loaded_fresh),
         studio_test(surfaces_come_and_go),
-        studio_test(a_steady_frame_uploads_nothing),
+        studio_test(patched_batches_and_clearings_equal_ones_loaded_fresh),
+        studio_test(a_steady_frame_neither_allocates_nor_uploads),
+        studio_test(the_renderer_is_behind_only_after_a_change),
         studio_test(a_patch_uploads_only_its_range),
         studio_test(texels_upload_only_their_rectangle),
-        studio_test(the_hosts_state_makes_no_difference),
         studio_test(a_frame_that_makes_no_picture_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

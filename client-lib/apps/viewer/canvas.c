@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_SAMPLES 8
 #define MOST_DEVICES 16
 
 struct canvas {
@@ -69,11 +68,11 @@ static void attach(const canvas *canvas, GLenum attachment, GLenum format, GLint
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, storage);
 }
 
-static bool make_framebuffers(canvas *canvas)
+static bool make_framebuffers(canvas *canvas, int32_t most_samples)
 {
     GLint samples = 0;
     glGetIntegerv(GL_MAX_SAMPLES, &samples);
-    samples = min_i32(samples, MOST_SAMPLES);
+    samples = min_i32(samples, most_samples);
     glGenFramebuffers(1, &canvas->resolved);
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->resolved);
     attach(canvas, GL_COLOR_ATTACHMENT0, GL_RGBA8, 0);
@@ -84,7 +83,8 @@ static bool make_framebuffers(canvas *canvas)
     return glGetError() == GL_NO_ERROR && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
-sward_status canvas_open(int32_t width, int32_t height, canvas **canvas, sward_error *error)
+sward_status canvas_open(int32_t width, int32_t height, int32_t most_samples, canvas **canvas,
+                         sward_error *error)
 {
     struct canvas *made = calloc(1, sizeof *made + 4 * (size_t)width * (size_t)height);
     if (!made)
@@ -97,7 +97,7 @@ sward_status canvas_open(int32_t width, int32_t height, canvas **canvas, sward_e
                        "no EGL driver here offers OpenGL ES 3; without a GPU, install libegl1, libegl-mesa0, "
                        "libgles2 and libgl1-mesa-dri");
     }
-    if (!make_framebuffers(made)) {
+    if (!make_framebuffers(made, most_samples)) {
         canvas_close(made);
         return failure(error, SWARD_TOO_LARGE,
                        "the graphics driver cannot make a picture of %d x %d; pass a smaller --size", width,

@@ -8,8 +8,10 @@
 
 typedef struct canvas canvas;
 
-/* Leaves the context current and the framebuffer bound. */
-sward_status canvas_open(int32_t width, int32_t height, canvas **canvas, sward_error *error);
+/* It has as many samples a pixel as the driver allows, up to `most_samples`. Leaves the context current and
+ * the framebuffer bound. */
+sward_status canvas_open(int32_t width, int32_t height, int32_t most_samples, canvas **canvas,
+                         sward_error *error);
 
 /* Accepts NULL. */
 void canvas_close(canvas *canvas);

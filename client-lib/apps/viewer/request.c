@@ -2,32 +2,61 @@
 
 #include "base/text.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define MOST_PIXELS_A_SIDE 8192
 #define FURTHEST_M 1e6
 
-const char *const pass_names[] = {"forward", "shadow", "depth", "normals", NULL};
+const char *const pass_names[] = {"forward", "shadow", "depth", "normals", "motion", NULL};
 
-static const flag render_flags[] = {
-    {"output", "FILE.png", "the picture to write", 'o'},
+static const flag frame_flags[] = {
     {"eye", "X,Y,Z", "where the camera is; without it, a view of the grass is found", 0},
     {"target", "X,Y,Z", "what the camera looks at", 0},
     {"fov", "DEGREES", "from the bottom of the picture to its top (45)", 0},
     {"size", "W,H", "in pixels (1280,720)", 0},
-    {"time", "SECONDS", "moves the wind (0)", 0},
-    {"pass", "NAME", "forward, shadow, depth or normals (forward)", 0},
+    {"time", "SECONDS", "moves wind and clouds (0)", 0},
+    {"pass", "NAME", "forward, shadow, depth, normals or motion (forward)", 0},
+    {"detail", "FACTOR", "multiplies the distances at which grass thins and coarsens (1)", 0},
     {0},
 };
 
-void request_print_help(void)
+static const flag render_flags[] = {
+    {"output", "FILE.png", "the picture to write", 'o'},
+    {"lantern", "X,Y,Z", "adds a warm point light there", 0},
+    {"torch", NULL, "adds a spot light from beside the eye to the target", 0},
+    {0},
+};
+
+static const flag view_flags[] = {
+    {"walk", NULL, "start on foot, at the target", 0},
+    {"still", NULL, "start with the wind paused", 0},
+    {"no-stomp", NULL, "start with stomping off", 0},
+    {0},
+};
+
+static const struct {
+    const char *name, *usage, *help, *example;
+    const flag *flags;
+} purposes[] = {
+    [PURPOSE_RENDER] = {"render", "-o FILE.png [--eye X,Y,Z --target X,Y,Z] [FLAGS]",
+                        "Draws a picture of a level, or of a bake's folder. It needs no display and no GPU.",
+                        "sward render demo -o demo.png --eye 100,30,128 --target 140,10,128", render_flags},
+    [PURPOSE_VIEW] = {"view", "[FLAGS]",
+                      "Shows a live level, or a bake's folder, in a window. The window lists its keys.",
+                      "sward view demo --walk", view_flags},
+};
+
+void request_print_help(purpose purpose)
 {
-    puts("usage: sward render LEVEL -o FILE.png [--eye X,Y,Z --target X,Y,Z] [FLAGS]\n\n"
-         "Draws a picture of a level. It needs no display and no GPU.\n");
-    flags_print(stdout, render_flags);
+    printf("usage: sward %s (LEVEL | DIR) %s\n\n%s\n\n", purposes[purpose].name, purposes[purpose].usage,
+           purposes[purpose].help);
+    flags_print(stdout, purposes[purpose].flags);
+    flags_print(stdout, frame_flags);
     flags_print(stdout, client_flags);
-    puts("\nexample:\n  sward render demo -o demo.png --eye 100,30,128 --target 140,10,128");
+    printf("\nexample:\n  %s\n", purposes[purpose].example);
 }
 
 static sward_status parse_camera(const arguments *arguments, request *request, sward_error *error)
@@ -54,8 +83,9 @@ static sward_status parse_camera(const arguments *arguments, request *request, s
     return SWARD_OK;
 }
 
-static sward_status parse_picture(const arguments *arguments, sward_frame *frame, sward_error *error)
+static sward_status parse_picture(const arguments *arguments, request *request, sward_error *error)
 {
+    sward_frame *frame = &request->frame;
     double size[2] = {frame->width, frame->height};
     TRY(arguments_numbers(arguments, "size", 2, size, error));
     for (int i = 0; i < 2; i++)
@@ -69,7 +99,12 @@ static sward_status parse_picture(const arguments *arguments, sward_frame *frame
     unsigned pass = SWARD_PASS_FORWARD;
     if (pass_name)
         TRY(choice_find(pass_names, pass_name, "pass", &pass, error));
-    frame->pass = (sward_pass)pass;
+    request->pass = (sward_pass_type)pass;
+
+    TRY(arguments_numbers(arguments, "detail", 1, &frame->detail, error));
+    if (!(frame->detail >= 0.05 && frame->detail <= 100))
+        return failure(error, SWARD_INVALID, "--detail is from 0.05 to 100, not %g", frame->detail);
+    TRY(arguments_numbers(arguments, "lantern", 3, request->lantern, error));
     return arguments_numbers(arguments, "time", 1, &frame->time_s, error);
 }
 
@@ -83,24 +118,42 @@ static sward_status check_path(const char *path, sward_error *error)
     return SWARD_OK;
 }
 
-sward_status request_parse(int count, char **values, request *request, sward_error *error)
+/* A level's name has no slash. A word that could be either is a folder only if a bake is in it. */
+static bool names_a_folder(const char *word)
+{
+    char inputs[PATH_MAX];
+    struct stat facts;
+    snprintf(inputs, sizeof inputs, "%s/level", word);
+    return strchr(word, '/') || word[0] == '.' || (stat(inputs, &facts) == 0 && S_ISDIR(facts.st_mode));
+}
+
+sward_status request_parse(purpose purpose, int count, char **values, request *request, sward_error *error)
 {
     arguments arguments;
-    const sward_status status =
-        arguments_parse(count, values, (const flag *[]){render_flags, client_flags, NULL}, &arguments, error);
+    const sward_status status = arguments_parse(
+        count, values, (const flag *[]){purposes[purpose].flags, frame_flags, client_flags, NULL}, &arguments,
+        error);
     *request = (struct request){.wants_help = arguments_value(&arguments, "help") != NULL,
                                 .wants_json = arguments_value(&arguments, "json") != NULL,
-                                .path = arguments_value(&arguments, "output"),
                                 .server = arguments_server(&arguments),
                                 .token = arguments_token(&arguments),
+                                .ca_file = arguments_ca_file(&arguments),
                                 .artist = arguments_artist(&arguments),
-                                .frame = sward_frame_defaults()};
+                                .frame = sward_frame_defaults(),
+                                .path = arguments_value(&arguments, "output"),
+                                .has_torch = arguments_value(&arguments, "torch") != NULL,
+                                .has_lantern = arguments_value(&arguments, "lantern") != NULL,
+                                .walks = arguments_value(&arguments, "walk") != NULL,
+                                .stomps = arguments_value(&arguments, "no-stomp") == NULL,
+                                .is_still = arguments_value(&arguments, "still") != NULL};
     TRY(status);
-    if (arguments.word_count != 1 || strchr(arguments.words[0], '/'))
-        return failure(error, SWARD_INVALID,
-                       "sward render takes one level, as in: sward render demo -o demo.png");
-    request->level = arguments.words[0];
-    TRY(check_path(request->path, error));
+    if (arguments.word_count != 1)
+        return failure(error, SWARD_INVALID, "sward %s takes one level or one folder, as in: %s",
+                       purposes[purpose].name, purposes[purpose].example);
+    request->subject = arguments.words[0];
+    request->is_folder = names_a_folder(request->subject);
+    if (purpose == PURPOSE_RENDER)
+        TRY(check_path(request->path, error));
     TRY(parse_camera(&arguments, request, error));
-    return parse_picture(&arguments, &request->frame, error);
+    return parse_picture(&arguments, request, error);
 }

@@ -1,24 +1,39 @@
-/* What the command line of `sward render` asks for. */
+/* What the command line of `sward render` or `sward view` asks for. */
 #ifndef SWARD_VIEWER_REQUEST_H
 #define SWARD_VIEWER_REQUEST_H
 
 #include "apps/arguments/arguments.h"
 #include "sward/render.h"
 
+typedef enum purpose {
+    PURPOSE_RENDER,
+    PURPOSE_VIEW
+} purpose;
+
 typedef struct request {
     bool wants_help, wants_json; /* known even if the rest is refused */
-    const char *level, *path;
-    const char *server, *token, *artist;
+    const char *subject;         /* a level's name, or a folder */
+    bool is_folder;
+    const char *server, *token, *ca_file, *artist;
     bool has_camera;
     sward_frame frame;
+    sward_pass_type pass;
+
+    /* For `sward render`. */
+    const char *path;
+    bool has_torch, has_lantern;
+    double lantern[3];
+
+    /* For `sward view`. */
+    bool walks, stomps, is_still;
 } request;
 
-/* By sward_pass, then NULL. */
+/* By sward_pass_type, then NULL. */
 extern const char *const pass_names[];
 
 /* Every failure is wrong usage. */
-sward_status request_parse(int count, char **values, request *request, sward_error *error);
+sward_status request_parse(purpose purpose, int count, char **values, request *request, sward_error *error);
 
-void request_print_help(void);
+void request_print_help(purpose purpose);
 
 #endif

@@ -38,6 +38,29 @@ SWARD_API void sward_scene_plant(const sward_scene *scene, uint32_t species, swa
 /* The share of a preset's plants that are of a species, 0..1. */
 SWARD_API double sward_scene_preset_share(const sward_scene *scene, uint32_t preset, uint32_t species);
 
+/* The longest that a plant on the surface can be, however it is painted. */
+SWARD_API double sward_scene_tallest(const sward_scene *scene, uint32_t surface);
+
+/* How many records of a run are in the leading 1/64, 1/16 and 1/4 of its chunk, and in all. Parts that the
+ * scene holds count the same whether it holds the rest or not, so thin a run by these. */
+SWARD_API void sward_scene_run_tiers(const sward_scene *scene, uint32_t surface, uint32_t chunk,
+                                     uint32_t species, uint32_t ends[4]);
+
+/* A volume that acts on density or height, and so can leave the ground bare. */
+typedef struct sward_clearing {
+    uint32_t volume;
+    uint64_t revision;      /* changes when the volume does */
+    double low[3], high[3]; /* its bounds in the world */
+} sward_clearing;
+
+/* False if the volume is not one. */
+SWARD_API bool sward_scene_clearing(const sward_scene *scene, uint32_t volume, sward_clearing *clearing);
+
+/* What such volumes make of a terrain's density, at the centres of `texels` of a grid that spans it. Each
+ * texel is two bytes: the density where the map's is full, and where it is 0. */
+SWARD_API sward_status sward_scene_read_clearings(const sward_scene *scene, uint32_t surface, sward_grid grid,
+                                                  sward_rect texels, uint8_t *bytes, sward_error *error);
+
 /* A box, sphere or capsule that acts on dryness or wind, in the world. */
 typedef struct sward_shader_volume {
     uint32_t shape, mode; /* as the settings of those names */

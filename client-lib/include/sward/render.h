@@ -1,4 +1,4 @@
-/* libsward-render: draws a scene with OpenGL ES 3 or WebGL 2, into the host's own framebuffer.
+/* libsward-render: draws a scene with OpenGL ES 3 or WebGL 2, in the host's context and framebuffer.
  *
  *     static void on_event(void *user, const sward_scene *scene, const sward_event *event)
  *     {
@@ -19,10 +19,12 @@
  *     sward_link *link = my_open_and_subscribe(replica); // as in sward/sward.h
  *
  *     sward_frame frame = sward_frame_defaults();
+ *     const sward_pass picture = sward_pass_defaults(SWARD_PASS_FORWARD);
  *     while (sward_link_poll(link, 0, &error) == SWARD_OK) {
  *         my_camera(frame.eye, frame.target, &frame.width, &frame.height);
  *         frame.time_s = my_clock();
- *         if (sward_renderer_draw(renderer, &frame, &error) != SWARD_OK)
+ *         if (sward_renderer_begin(renderer, &frame, &error) != SWARD_OK ||
+ *             sward_renderer_draw(renderer, &picture, &error) != SWARD_OK)
  *             break;
  *         my_swap_buffers();
  *     }
@@ -32,19 +34,19 @@
  *     sward_replica_destroy(replica);
  *
  * A renderer belongs to its scene's thread and to one context, which must be current while it is created,
- * draws or is destroyed.
+ * begins a frame, draws or is destroyed. The framebuffer needs a depth buffer of 24 bits. Edges are
+ * anti-aliased if it is multisampled, which grass is much the better for.
  *
- * The framebuffer needs a depth buffer of 24 bits. Colours are written tone-mapped and in sRGB, so it must
- * not encode them again. Edges are anti-aliased if it is multisampled, which grass is much the better for.
+ * Every call gives back the GL state that it found. docs/engines.md lists that state, and shows an engine
+ * that brings its own matrices, lights, shadow maps and ground.
  *
- * Creating and drawing leave the framebuffer bindings as they were. They may change any of these, and do not
- * depend on how they find them: the viewport, program and vertex array; buffer bindings, with uniform buffers
- * 0 to 2; textures and samplers of units 0 to 9; unpacking; clear values and write masks; and the switches
- * for depth, stencil, scissor, blending, culling, dithering and polygon offset. */
+ * Matrices are column-major, and take positions that count from the frame's eye along the world's axes, so
+ * that a level far from the origin draws as steadily as one at it. */
 #ifndef SWARD_RENDER_H
 #define SWARD_RENDER_H
 
 #include "sward/looks.h"
+#include "sward/stomp.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -54,7 +56,8 @@ typedef struct sward_renderer sward_renderer;
 
 typedef struct sward_renderer_options {
     uint32_t size;           /* of this struct */
-    int32_t shadow_map_size; /* texels along a side, from 16 to what the context allows; 2048 by default */
+    int32_t shadow_map_size; /* of the sun's own maps: 0 for none, or 16 and up; 2048 by default */
+    bool restores_state;     /* true by default; false saves the queries for a host that sets all it needs */
 } sward_renderer_options;
 
 SWARD_API sward_renderer_options sward_renderer_defaults(void);
@@ -70,44 +73,129 @@ SWARD_API void sward_renderer_destroy(sward_renderer *renderer);
  * it, once, however many events told of it. */
 SWARD_API void sward_renderer_note(sward_renderer *renderer, const sward_event *event);
 
-/* --- Drawing --- */
+/* Whether the scene has changed since the last frame began. An editor need not draw while this is false, its
+ * camera and clock stand still, and its stomps are at rest. */
+SWARD_API bool sward_renderer_is_behind(const sward_renderer *renderer);
 
-/* A blade has the same shape in every pass. */
-typedef enum sward_pass {
-    SWARD_PASS_FORWARD = 0, /* the lit picture */
-    SWARD_PASS_SHADOW = 1,  /* the plants near the eye as the sun sees them, on black; nearer is lighter */
-    SWARD_PASS_DEPTH = 2,   /* grey is 1 - log2(1 + metres from the eye) / 12; the sky is black */
-    SWARD_PASS_NORMALS = 3  /* in the world, turned to the eye, as normal / 2 + 1/2; the sky is black */
-} sward_pass;
+/* --- Frames --- */
+
+typedef enum sward_light_type {
+    SWARD_LIGHT_DIRECTIONAL = 0,
+    SWARD_LIGHT_POINT = 1,
+    SWARD_LIGHT_SPOT = 2
+} sward_light_type;
+
+#define SWARD_MOST_LIGHTS 16
+
+typedef struct sward_light {
+    sward_light_type type;
+    float colour[3];    /* linear; 1 is as bright as the afternoon sun, for a point or spot at 1 m */
+    double position[3]; /* of a point or spot, in the world */
+    float direction[3]; /* that a directional or spot light shines in */
+    float range_m;      /* where a point or spot has faded to nothing */
+    float inner_degrees, outer_degrees; /* from a spot's axis to where it starts to fade, and has */
+
+    /* NULL, or the matrix to this light's place in the frame's `shadow_map`. After division by w, x and y are
+     * texture coordinates and z is depth, all in 0..1. */
+    const float *to_shadow_map;
+} sward_light;
 
 typedef struct sward_frame {
-    uint32_t size; /* of this struct */
-    sward_pass pass;
-    int32_t width, height;    /* the pixels to fill, from the framebuffer's origin */
-    double eye[3], target[3]; /* in the world; +Y is up in the picture, or -Z when looking straight down */
-    double fov_degrees;       /* from the bottom of the picture to its top */
-    double time_s;            /* moves the wind; equal frames of equal scenes give equal pictures */
+    uint32_t size;         /* of this struct */
+    int32_t width, height; /* of the camera's picture, in pixels */
+    double eye[3];         /* in the world */
+
+    /* +Y is up in the picture, or -Z when looking straight down. A left-handed level is mirrored. */
+    double target[3];
+    double fov_degrees;   /* from the bottom of the picture to its top */
+    const float *to_clip; /* NULL, or an engine's own matrix, which replaces those two */
+
+    double time_s; /* moves wind and clouds; equal frames of equal scenes give equal pictures */
+    double detail; /* multiplies the distances at which grass thins and coarsens; may be INFINITY */
+
+    /* These add to the level's sun, except that the first directional light takes its place. */
+    const sward_light *lights;
+    uint32_t light_count;
+    uint32_t shadow_map; /* 0, or the host's 2D depth texture, with GL_COMPARE_REF_TO_TEXTURE */
+
+    const sward_stomps *stomps; /* may be NULL; not to be updated or destroyed until the last pass is drawn */
 } sward_frame;
 
-/* The forward pass at 1280 x 720 and 45 degrees, looking along -Z from 2 m above the origin. */
+/* 1280 x 720 and 45 degrees at detail 1, looking along -Z from 2 m above the origin. */
 SWARD_API sward_frame sward_frame_defaults(void);
 
-/* Brings the GPU's copies up to date, and draws over all of the frame's pixels and their depth. While the
- * scene and the camera stay as they are, it allocates and uploads nothing. After a failure, the next call
- * takes up what this one left. */
-SWARD_API sward_status sward_renderer_draw(sward_renderer *renderer, const sward_frame *frame,
+/* Brings the GPU's copies up to date, and settles the shape of every blade for all the frame's passes. While
+ * the scene and the camera stay as they are, a frame allocates nothing and uploads no blades, heights or
+ * maps. After a failure, the next call takes up what this one left. */
+SWARD_API sward_status sward_renderer_begin(sward_renderer *renderer, const sward_frame *frame,
+                                            sward_error *error);
+
+/* The matrix of the camera of the last frame that began, for a host that draws things of its own in it. */
+SWARD_API void sward_renderer_get_camera(const sward_renderer *renderer, float to_clip[16]);
+
+/* --- Passes --- */
+
+/* Each writes depth, and a colour that is either for showing or `raw`. */
+typedef enum sward_pass_type {
+    SWARD_PASS_FORWARD = 0, /* tone-mapped sRGB; raw, linear light */
+    SWARD_PASS_SHADOW = 1,  /* 1 - depth, as a light sees it */
+    SWARD_PASS_DEPTH = 2,   /* 1 - log2(1 + metres from the eye) / 12; raw, the metres */
+    SWARD_PASS_NORMALS = 3, /* in the world, turned to the eye, as normal / 2 + 1/2; raw, the normal */
+
+    /* Raw, red and green are how far the point has moved right and up since the frame before, in widths and
+     * heights of the picture. For showing, that is 1/2 + 16 x raw, with a blue of 1/2. */
+    SWARD_PASS_MOTION = 4
+} sward_pass_type;
+
+enum sward_part {
+    SWARD_PART_GRASS = 1,
+    SWARD_PART_GROUND = 2,
+    SWARD_PART_SKY = 4 /* in the forward pass, wherever depth is still 1 */
+};
+
+typedef struct sward_pass {
+    uint32_t size; /* of this struct */
+    sward_pass_type type;
+    uint32_t parts; /* a sum of sward_parts */
+    bool raw;       /* for a floating-point target */
+
+    /* If true, the pass takes the frame's width and height from the framebuffer's origin, and clears them to
+     * black and depth 1. If false, it draws into the host's viewport and scissor, among what is there. */
+    bool fills_frame;
+
+    /* For the shadow pass: a light's matrix, or NULL for the sun's view of what is near the eye. */
+    const float *to_clip;
+} sward_pass;
+
+/* For showing, filling the frame, and with every part; the shadow pass has only the grass. */
+SWARD_API sward_pass sward_pass_defaults(sward_pass_type type);
+
+/* Draws one pass of the frame that last began, into the bound framebuffer. Passes may come in any order, and
+ * any number of times. A blade has the same shape in all of them. */
+SWARD_API sward_status sward_renderer_draw(sward_renderer *renderer, const sward_pass *pass,
                                            sward_error *error);
 
-/* Of the last frame. What was drawn only for its shadow is not counted. */
+#define SWARD_DETAIL_LEVELS 4
+
+/* Of the last pass. What the forward pass drew into the sun's own maps is not counted. */
 typedef struct sward_render_counters {
     uint32_t size; /* set this to the size of the struct */
     uint64_t chunks_considered, chunks_drawn;
     uint64_t blades_considered, blades_drawn;
-    uint64_t triangles_drawn;
-    uint64_t bytes_uploaded; /* of blades, heights, maps and meshes */
+    uint64_t blades_at_level[SWARD_DETAIL_LEVELS]; /* of those drawn; finest first */
+    uint64_t triangles_drawn, draw_calls;
+    uint64_t bytes_uploaded; /* of blades, heights, maps and meshes, when its frame began */
 } sward_render_counters;
 
 SWARD_API void sward_renderer_get_counters(const sward_renderer *renderer, sward_render_counters *counters);
+
+/* How far from the eye frames of this `detail` draw more than a quarter of any chunk: the `whole_radius_m` of
+ * a view that brings all that they draw. */
+SWARD_API double sward_render_whole_radius(const sward_scene *scene, double detail);
+
+/* For engines with a renderer of their own: the text of "deform.glsl" or "stomp_map.glsl", which need nothing
+ * else and are what this library itself draws with. NULL for any other name. */
+SWARD_API const char *sward_shader_source(const char *name);
 
 #ifdef __cplusplus
 }

@@ -1,26 +1,39 @@
-// The shape of a plant, for every form and every pass.
+// The shape of a plant, for every form and every pass. This file needs nothing else, so that an engine can
+// put it in a vertex shader of its own.
 //
-// Its spine is a quadratic Bezier curve from the root. Lean and wind turn the tip about the root, never
-// stretching it, and the whole curve stays over the plane of the ground. Each vertex hangs from the spine.
+// A plant's spine is a quadratic Bezier curve from its root. Lean, wind and stomps turn the tip about the root,
+// never stretching it, and the whole curve stays over the plane of the ground. Each vertex hangs from the
+// spine.
 
-layout(location = 0) in vec3 blade_root;
-layout(location = 1) in vec2 blade_size;    // height, width
-layout(location = 2) in vec4 blade_pose;    // facing, lean direction, lean, tint
-layout(location = 3) in vec4 blade_vectors; // growth axis, ground normal
-layout(location = 4) in vec4 vertex_place;  // offset, along
-layout(location = 5) in vec4 vertex_normal; // normal, bloom
-layout(location = 6) in vec2 vertex_uv;
-
-uniform float run_length;
-
-struct Deformed {
-    vec3 position, normal;
-    vec3 ground_normal;
-    float gust;
-    float lot; // 0..1, the plant's own
+// A sward_gpu_blade, with each integer converted to a float as it is.
+struct SwardBlade {
+    vec3 root;
+    vec2 size;    // height, width
+    vec4 pose;    // facing, lean direction, lean, tint
+    vec4 vectors; // growth axis, ground normal
 };
 
-vec3 unfolded(vec2 bytes)
+// The axes of `offset` and `normal` are across the leaf, along the spine, and out of the leaf's face.
+struct SwardVertex {
+    float along; // the spine, from 0 at the root to 1 at the tip
+    vec3 offset; // from the spine, in metres
+    vec3 normal;
+};
+
+// What acts on the whole plant. All zero leaves it as its record has it, and straight.
+struct SwardForces {
+    float curve;       // the species' setting
+    float twist;       // radians from root to tip
+    vec3 wind;         // how far it pushes the tip, in the plant's heights
+    vec3 stomp_toward; // of length 1 wherever any of the next three is not 0
+    float bend, flatten, clearance_m;
+};
+
+struct SwardDeformed {
+    vec3 from_root, normal, tangent;
+};
+
+vec3 sward_unfolded(vec2 bytes)
 {
     vec2 folded = bytes / 127.0;
     float y = 1.0 - abs(folded.x) - abs(folded.y);
@@ -28,70 +41,68 @@ vec3 unfolded(vec2 bytes)
     return normalize(vec3(folded.x, y, folded.y));
 }
 
-// A direction of the record, carried from straight up to the growth axis by the shortest turn.
-vec3 around(vec3 axis, float steps)
+// A direction, carried from around straight up to around the growth axis by the shortest turn.
+vec3 sward_around(vec3 axis, float angle)
 {
-    float angle = steps * (TURN / 256.0);
     vec3 level = vec3(cos(angle), 0, sin(angle));
     return level - (axis + vec3(0, 1, 0)) * (dot(level, axis) / max(1.0 + axis.y, 1e-4));
 }
 
-// How many times its own width a plant is drawn, to stand in for those that distance has thinned out.
-float widening(float distance_m)
+float sward_height_m(SwardBlade blade)
 {
-    float kept = pow(land.detail_distance_m / max(distance_m, 0.01), THINNING_POWER);
-    float rank = (float(gl_InstanceID) + 0.5) / run_length;
-    float presence = clamp((THINNING_BAND - rank / kept) / (THINNING_BAND - 1.0), 0.0, 1.0);
-    return presence * clamp(2.0 / ((1.0 + THINNING_BAND) * kept), 1.0, MOST_WIDENING);
+    return blade.size.x / 4096.0;
 }
 
-// Where the wind pushes a tip, in the plant's heights.
-vec3 wind_push(Influences here, float gust, float lot)
+float sward_width_m(SwardBlade blade)
 {
-    float sway = sin(frame.flutter_phase * floor(17.0 + 14.0 * lot) + 40.0 * lot);
-    float flutter = sin(frame.flutter_phase * floor(53.0 - 16.0 * lot) + 90.0 * lot);
-    vec2 along = here.wind_direction, across = vec2(-along.y, along.x);
-    vec2 push = along * (0.3 + 2.6 * gust + (0.2 + 0.3 * gust) * sway) +
-                across * (0.08 + 0.25 * gust) * flutter;
-    return vec3(push.x, 0, push.y) * (land.wind_strength * here.wind * (1.0 - plant.stiffness));
+    return blade.size.y / 32768.0;
 }
 
-Deformed deformed(Influences here)
+// 0..1, the plant's own.
+float sward_lot(SwardBlade blade)
 {
-    Deformed result;
-    vec3 root = blade_root + land.offset;
-    vec3 axis = unfolded(blade_vectors.xy);
-    vec3 ground = result.ground_normal = unfolded(blade_vectors.zw);
-    result.lot = fract(dot(fract(blade_root.xz * 7.31), vec2(37.7, 61.3)));
-    result.gust = gust_at(frame.eye.xz + root.xz);
+    return fract(dot(fract(blade.root.xz * 7.31 + blade.root.y * 3.17), vec2(37.7, 61.3)));
+}
 
-    float lean = radians(blade_pose.z / float(SWARD_LEAN_STEPS_PER_DEGREE));
-    vec3 push = wind_push(here, result.gust, result.lot);
-    vec3 tip = normalize(axis * cos(lean) + around(axis, blade_pose.y) * sin(lean) + push);
-    tip = normalize(tip + ground * max(0.25 * dot(axis, ground) - dot(tip, ground), 0.0));
-    vec3 knee = mix(0.5 * tip, axis * (0.35 + 0.65 * max(dot(tip, axis), 0.0)), plant.curve);
+SwardDeformed sward_deformed(SwardBlade blade, SwardVertex vertex, SwardForces forces)
+{
+    const float STEP = 6.2831853 / 256.0;
+    vec3 axis = sward_unfolded(blade.vectors.xy), ground = sward_unfolded(blade.vectors.zw);
+    float height_m = sward_height_m(blade);
 
-    float t = vertex_place.w;
+    // Grass that is held down no longer feels the wind.
+    float held = max(forces.bend, forces.flatten);
+    vec3 push = forces.wind * (1.0 - held) + forces.stomp_toward * (2.2 * forces.bend * sqrt(forces.bend));
+    float lean = radians(0.5 * blade.pose.z);
+    vec3 tip = normalize(axis * cos(lean) + sward_around(axis, STEP * blade.pose.y) * sin(lean) + push);
+    tip = normalize(tip + ground * max(0.22 * dot(axis, ground) - dot(tip, ground), 0.0));
+
+    // The further a leaf is bent, the higher its back arches over the line to its tip.
+    float upright = max(dot(tip, axis), 0.0);
+    vec3 knee = mix(0.5 * tip, axis * (0.42 + 0.58 * upright), forces.curve);
+
+    // Flattening lays the plant along the ground, at nearly its whole length.
+    vec3 laid = tip + 0.8 * forces.stomp_toward;
+    laid = 0.97 * normalize(laid - ground * dot(laid, ground) + 1e-6) + 0.07 * ground;
+    tip = mix(tip, laid, forces.flatten);
+    knee = mix(knee, 0.4 * laid + 0.12 * ground, forces.flatten);
+
+    float t = vertex.along;
     vec3 spine = 2.0 * t * (1.0 - t) * knee + t * t * tip;
     vec3 tangent = normalize(mix(knee, tip - knee, min(t, 0.92)));
 
-    // The wind turns a leaf's flat to itself, and each leaf twists a little on its way up.
-    vec3 facing = around(axis, blade_pose.x + (1.0 - plant.is_own_mesh) * 50.0 * (result.lot - 0.5) * t);
+    // Only what is still inside the capsule moves, and the lowest part of the plant not at all.
+    if (forces.clearance_m > 0.0) {
+        float inside = max(min(forces.clearance_m / height_m, 0.97) - dot(spine, forces.stomp_toward), 0.0);
+        vec3 out_of_it = spine + forces.stomp_toward * (inside * smoothstep(0.25, 0.8, t));
+        spine = out_of_it * min(1.0, max(t, length(spine)) / max(length(out_of_it), 1e-6));
+    }
+
+    // Whatever pushes a leaf also turns its flat toward the push.
+    push += forces.stomp_toward * forces.flatten;
+    vec3 facing = sward_around(axis, STEP * blade.pose.x + forces.twist * t);
     facing += 0.9 * push * inversesqrt(1.0 + dot(push, push));
-    vec3 outward = normalize(cross(cross(facing, axis), tangent));
+    vec3 outward = normalize(cross(cross(facing, axis), tangent) + 1e-7);
     mat3 to_world = mat3(cross(tangent, outward), tangent, outward);
-
-    float distance_m = length(root);
-    float standing = 1.0 - smoothstep(0.75 * land.draw_distance_m, land.draw_distance_m, distance_m);
-    float height_m = standing * blade_size.x / float(SWARD_HEIGHT_STEPS_PER_M);
-    float width_m = standing * blade_size.y / float(SWARD_WIDTH_STEPS_PER_M);
-
-    // A leaf gains coverage by its width alone. A flower's head or a mesh gains it both ways.
-    float wider = widening(distance_m);
-    bool is_round = plant.is_own_mesh > 0.5 || (t == 1.0 && vertex_normal.w > 0.5);
-    float unit_m = mix(width_m, height_m, plant.is_own_mesh) * (is_round ? sqrt(wider) : wider);
-
-    result.position = root + spine * height_m + to_world * vertex_place.xyz * unit_m;
-    result.normal = to_world * vertex_normal.xyz;
-    return result;
+    return SwardDeformed(spine * height_m + to_world * vertex.offset, to_world * vertex.normal, tangent);
 }

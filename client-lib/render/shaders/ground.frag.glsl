@@ -3,17 +3,39 @@ centroid in vec3 position, normal;
 centroid in float hole;
 
 #ifdef LIT
-uniform sampler2D density_map, cover_map, preset_map, palette;
+uniform sampler2D density_map, cover_map, layer_map, clearing_map, preset_map, palette;
 
 const float FINE_M = 2.3;
 
 // Ground is mostly seen at a slant, where the usual choice of mipmap is a blur.
 const float SHARPER = -1.3;
 
-// Trodden earth: damp and dusty stretches and grit, and toward the verge darker soil under stray stalks.
-vec3 earth_colour(vec4 broad, vec4 fine, float verge)
+float density_at(vec2 uv)
 {
-    vec3 earth = land.bare_colour * mix(0.76, 1.2, smoothstep(0.2, 0.8, broad.g));
+    float density = textureLod(density_map, uv, 0.0).r;
+#ifdef CLEARINGS
+    vec2 cleared = textureLod(clearing_map, uv, 0.0).rg;
+    density = mix(cleared.g, cleared.r, density);
+#endif
+    return density;
+}
+
+// Imported layers meet along ragged edges. What none of them claims has the first one's colour.
+vec3 bare_colour(vec2 uv, vec4 fine)
+{
+#ifdef LAYERS
+    vec4 weights = textureLod(layer_map, uv, 0.0) * (0.4 + 1.2 * vec4(fine.g, fine.a, 1.0 - fine.g, fine.r));
+    weights = weights * weights * weights + vec4(1e-4, 0, 0, 0);
+    return (land.bare_colours * weights).rgb / dot(weights, vec4(1));
+#else
+    return land.bare_colours[0].rgb;
+#endif
+}
+
+// Trodden earth: damp and dusty stretches and grit, and toward the verge darker soil under stray stalks.
+vec3 earth_colour(vec3 bare, vec4 broad, vec4 fine, float verge)
+{
+    vec3 earth = bare * mix(0.76, 1.2, smoothstep(0.2, 0.8, broad.g));
     earth *= (0.62 + 0.76 * fine.g) * (0.15 + 1.7 * fine.a) * (0.7 + 0.6 * broad.a) * (1.0 - 0.4 * verge);
     float strays = smoothstep(0.7, 0.85, fine.b + 0.3 * verge + 0.5 * (broad.r - 0.6));
     return mix(earth, 0.8 * land.dead_colour, 0.55 * strays);
@@ -44,7 +66,7 @@ vec3 lit()
     vec2 uv = local.xz / land.size_m;
     vec2 frayed = uv + (vec2(fine.g, fine.r) - 0.5) / vec2(textureSize(preset_map, 0));
     vec4 preset = texelFetch(palette, ivec2(255.0 * textureLod(preset_map, frayed, 0.0).r + 0.5, 0), 0);
-    float growth = textureLod(density_map, uv, 0.0).r * textureLod(cover_map, uv, 0.0).r * preset.a;
+    float growth = density_at(uv) * textureLod(cover_map, uv, 0.0).r * preset.a;
     growth *= within_limits(n);
     float ragged = 0.7 * min(4.0 * growth, 1.0) * (fine.b + broad.g + fine.g - 1.5);
     float turf = smoothstep(0.25, 0.6, growth + ragged);
@@ -57,10 +79,10 @@ vec3 lit()
 #endif
     vec3 tint = swathe_tint(world);
     float stalks = texture(noise, mat2(0.8, -0.6, 0.6, 0.8) * world / 4.7, SHARPER).b;
-    vec3 albedo = mix(earth_colour(broad, fine, min(5.0 * growth, 1.0)),
+    vec3 albedo = mix(earth_colour(bare_colour(uv, fine), broad, fine, min(5.0 * growth, 1.0)),
                       turf_colour(broad, fine, stalks, tint, smoothstep(0.05, 0.9, dead)), turf);
 
-    float sun = sun_past_hills(position, n);
+    float sun = sun_past_hills(position, n) * sun_past_host(position + 0.03 * n);
     float shelter = growth * (1.0 - 0.65 * here.dryness);
     float direct = max(dot(n, frame.sun_direction), 0.0) * sun;
     direct *= sun_past_blades(position, 1.0 - 0.4 * shelter) * (1.0 - 0.45 * shelter * shelter);
@@ -68,14 +90,15 @@ vec3 lit()
     // Grit is lighter where it falls away toward the sun.
     vec4 sunward = texture(noise, (world + 0.008 * frame.sun_direction.xz) / FINE_M, SHARPER);
     direct *= clamp(1.0 + mix(2.6 * (fine.a - sunward.a), 0.5 * (fine.b - sunward.b), turf), 0.2, 1.8);
+    vec3 lamps = lamplight(position, n, vec3(0), 0.0);
     vec3 past_blades = mix(vec3(1.0 - 0.3 * growth), vec3(1.3, 1.0, 0.8), dead * turf);
-    vec3 near = albedo * (frame.sun_light * (SUN_POWER * direct) + ambient_light(n) * past_blades);
+    vec3 near = albedo * (frame.sun_light * (SUN_POWER * direct) + (ambient_light(n) + lamps) * past_blades);
 
     vec3 straw = straw_colour(0.4, tint) * STRAW_FROM_AFAR;
     vec3 grass = mix(preset.rgb * preset.rgb * tint, straw, straw_share(here.dryness));
-    grass = with_sheen(grass, gust_at(world), 0.5 * here.wind);
+    grass = with_sheen(grass, gust_at(world, land.gust_drifts_m.x), 0.5 * here.wind);
     float tussocks = (0.5 + 0.8 * broad.r) * (0.6 + 0.8 * broad.a) * (0.8 + 0.4 * broad.g);
-    vec3 far = grass * tussocks * field_light(n, to_eye, sun);
+    vec3 far = grass * tussocks * (field_light(n, to_eye, sun) + 0.7 * lamps);
 
     vec4 haze = haze_before(position);
     float remote = remoteness(length(position));

@@ -7,6 +7,11 @@ uniform vec4 patch_morph;    // where morphing starts and ends, the eye's cleara
 out vec3 local;
 centroid out vec3 position, normal;
 centroid out float hole;
+#ifdef MOTION
+centroid out vec4 clip_now, clip_before;
+#endif
+
+invariant gl_Position;
 
 vec3 point_at(ivec2 vertex)
 {
@@ -54,4 +59,8 @@ void main()
         local.y = patch_morph.w;
     position = local + land.offset;
     gl_Position = to_clip * vec4(position, 1);
+#ifdef MOTION
+    clip_now = gl_Position;
+    clip_before = to_clip_before * vec4(position, 1);
+#endif
 }

@@ -2,34 +2,39 @@
 
 uniform sampler2DArrayShadow shadow_maps;
 
-const float SUN_POWER = 2.5;
+const float SUN_POWER = 3.0;
 
 // Light that has bounced between dry blades comes out deeper in colour than any one of them.
-const vec3 STRAW_FROM_AFAR = vec3(0.74, 0.7, 0.54);
+const vec3 STRAW_FROM_AFAR = vec3(0.66, 0.62, 0.5);
 
 vec3 sky_colour(vec3 direction)
 {
     float up = max(direction.y, 0.0);
-    vec3 air = mix(vec3(0.03, 0.14, 0.46), vec3(0.13, 0.36, 0.78), exp2(-5.0 * up));
-    air = mix(air, vec3(0.48, 0.68, 0.9), exp2(-16.0 * up));
-    float sunward = pow(0.5 + 0.5 * clamp(dot(direction, frame.sun_direction), -0.99, 1.0), 6.0);
-    vec3 glow = sunward * (vec3(0.05, 0.13, 0.17) + vec3(1.1, 0.7, -0.1) * exp2(-15.0 * up));
-    return air * frame.daylight + frame.sun_light * glow;
+    vec3 air = mix(vec3(0.035, 0.12, 0.38), vec3(0.16, 0.35, 0.7), exp2(-4.5 * up));
+    air = mix(air, vec3(0.6, 0.72, 0.84), exp2(-13.0 * up));
+    float toward = 0.5 + 0.5 * clamp(dot(direction, frame.sun_direction), -0.99, 1.0);
+    float sunward = pow(toward, 5.0);
+    vec3 glow = sunward * (vec3(0.07, 0.12, 0.15) + vec3(1.25, 0.8, 0.15) * exp2(-9.0 * up));
+    return air * frame.daylight + frame.sun_light * (glow + 0.5 * pow(toward, 60.0));
 }
 
 // From the sky above and the field below.
 vec3 ambient_light(vec3 normal)
 {
-    return frame.daylight * mix(vec3(0.22, 0.25, 0.13), vec3(0.42, 0.54, 0.7), 0.5 + 0.5 * normal.y);
+    return frame.daylight * mix(vec3(0.17, 0.2, 0.11), vec3(0.42, 0.56, 0.76), 0.5 + 0.5 * normal.y);
 }
 
 // A filmic curve, under which bright colours pale as they do on film; then nearly sRGB.
 vec4 on_screen(vec3 light)
 {
+#ifdef RAW
+    return vec4(light, 1);
+#else
     float grey = dot(light, vec3(0.3, 0.55, 0.15));
-    light = 0.85 * max(mix(light, vec3(grey), 0.03 + 0.08 * min(grey, 1.0)), 0.0);
+    light = 0.85 * max(mix(light, vec3(grey), 0.04 + 0.12 * min(grey, 1.0)), 0.0);
     vec3 mapped = light * (2.51 * light + 0.12) / (light * (2.43 * light + 0.75) + 0.2);
     return vec4(pow(clamp(mapped, 1e-6, 1.0), vec3(1.0 / 2.2)), 1);
+#endif
 }
 
 // The light that the air adds on the way to the eye, and in alpha the share that it lets through.
@@ -38,39 +43,55 @@ vec4 haze_before(vec3 position)
     float distance_m = length(position);
     float clear = exp2(-distance_m * frame.haze_per_m);
     vec3 horizon = sky_colour(vec3(position.x, 0, position.z) / distance_m);
-    return vec4(horizon * (1.0 - clear) * (1.0 - 0.45 * clear), clear);
+    return vec4(horizon * (1.0 - clear) * (1.0 - 0.3 * clear), clear);
+}
+
+// How thick the fractal noise must be to be cloud.
+float cloud_edge()
+{
+    return 0.5 + 0.3 * (0.5 - frame.clouds) + 0.05 * (0.5 - frame.clouds) / (0.02 + frame.clouds * (1.0 - frame.clouds)) * 0.2;
+}
+
+float sun_past_clouds(vec2 world)
+{
+    float thickness = textureLod(noise, (world - vec2(frame.cloud_drift_m, 0)) / CLOUD_PERIOD_M, 2.0).g;
+    return 1.0 - 0.68 * smoothstep(0.0, 0.09, thickness - cloud_edge());
 }
 
 // How much sun a map lets by, and how far the map can be trusted there: it fades out toward its edges.
 vec2 sun_in_map(int cascade, vec3 position)
 {
+#ifdef OWN_SHADOWS
     vec3 clip = (frame.to_shadow[cascade] * vec4(position, 1)).xyz;
     vec3 place = 0.5 + 0.5 * clip;
     float edge = max(max(abs(clip.x), abs(clip.y)), abs(clip.z));
     float sun = texture(shadow_maps, vec4(place.xy, float(cascade), place.z));
     return vec2(sun, clamp(5.0 - 5.0 * edge, 0.0, 1.0));
+#else
+    return vec2(1, 0);
+#endif
 }
 
 float sun_past_hills(vec3 position, vec3 ground_normal)
 {
     vec2 sun = sun_in_map(1, position + ground_normal * (1.5 * frame.shadow_texel_m.y));
-    return mix(1.0, sun.x, sun.y);
+    return mix(1.0, sun.x, sun.y) * sun_past_clouds(frame.eye.xz + position.xz);
 }
 
 // `likely` is the share of sun that gets this deep into grass on average.
 float sun_past_blades(vec3 position, float likely)
 {
     vec2 sun = sun_in_map(0, position + frame.sun_direction * (2.0 * frame.shadow_texel_m.x));
-    return mix(likely, sun.x, 0.8 * sun.y * clamp(3.0 - length(position) / 9.0, 0.0, 1.0));
+    return mix(likely, sun.x, 0.85 * sun.y * clamp(3.0 - length(position) / 9.0, 0.0, 1.0));
 }
 
 // The light that a field sends back when its blades are too small to tell apart, for a white field.
 vec3 field_light(vec3 ground_normal, vec3 to_eye, float sun)
 {
-    float facing = clamp(0.06 + 1.08 * dot(ground_normal, frame.sun_direction), 0.0, 1.0);
+    float facing = clamp(0.1 + 1.0 * dot(ground_normal, frame.sun_direction), 0.0, 1.0);
     float behind = max(-dot(to_eye, frame.sun_direction), 0.0);
     float grazing = 1.0 - abs(dot(ground_normal, to_eye));
-    vec3 scattered = vec3(0.78) + vec3(0.5, 0.42, 0.08) * behind * behind;
-    return (frame.sun_light * scattered * (SUN_POWER * facing * sun) + 0.75 * ambient_light(ground_normal)) *
-           (0.72 + 0.33 * grazing * grazing);
+    vec3 scattered = vec3(0.66) + vec3(0.6, 0.5, 0.12) * behind * behind;
+    return (frame.sun_light * scattered * (SUN_POWER * facing * sun) + 0.7 * ambient_light(ground_normal)) *
+           (0.66 + 0.36 * grazing * grazing);
 }

@@ -4,10 +4,12 @@ const vec3 STRAW_ROOT = vec3(0.40, 0.25, 0.07);
 const vec3 STRAW_TIP = vec3(0.76, 0.58, 0.26);
 
 // 0 in a lull and 1 in a gust. Ragged fronts lie across the wind and travel with it.
-float gust_at(vec2 world)
+float gust_at(vec2 world, float drift_m)
 {
-    vec2 swirl = textureLod(noise, (world - land.gust_drift) / GUST_PERIOD_M, 0.0).rg;
-    return smoothstep(0.3, 0.75, 0.7 * swirl.r + 0.3 * swirl.g);
+    vec2 toward = land.wind_direction;
+    vec2 place = vec2(dot(world, toward) - drift_m, 0.5 * dot(world, vec2(-toward.y, toward.x)));
+    vec2 swirl = textureLod(noise, place / GUST_PERIOD_M, 0.0).rg;
+    return smoothstep(0.32, 0.72, 0.62 * swirl.r + 0.38 * swirl.g);
 }
 
 // Swathes that are lusher and bluer, or sunnier and yellower.
@@ -42,6 +44,6 @@ vec3 with_sheen(vec3 colour, float gust, float response)
 // 0 where blades are seen one by one, and 1 where they are only a colour.
 float remoteness(float distance_m)
 {
-    float far_m = 0.6 * land.draw_distance_m;
+    float far_m = min(5.0 * land.detail_distance_m, 0.6 * land.draw_distance_m);
     return sqrt(smoothstep(0.0, far_m, distance_m - min(0.3 * land.detail_distance_m, 0.2 * far_m)));
 }

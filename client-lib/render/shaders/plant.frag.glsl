@@ -22,7 +22,8 @@ vec3 lit(vec3 albedo)
     float openness = mix(mix(0.22, 0.6, dryness), 1.0, along * (2.0 - along));
     float facing = dot(n, frame.sun_direction);
     vec3 off_leaf = position + n * sign(facing) * frame.shadow_texel_m.x;
-    float sun = past_hills * sun_past_blades(off_leaf, mix(0.15 + 0.35 * dryness, 1.0, along));
+    float past_host = sun_past_host(off_leaf + 0.02 * frame.sun_direction);
+    float sun = past_hills * past_host * sun_past_blades(off_leaf, mix(0.15 + 0.35 * dryness, 1.0, along));
 
     float behind = max(-dot(to_eye, frame.sun_direction), 0.0);
     vec3 through = mix(vec3(1.1, 1.0, 0.4), vec3(0.8, 0.68, 0.45), dryness) * (0.35 + 0.55 * behind * behind);
@@ -36,7 +37,9 @@ vec3 lit(vec3 albedo)
     vec3 sunlight = frame.sun_light * (SUN_POWER * sun);
     vec3 shine = sunlight * gloss * 0.14 + frame.daylight * vec3(0.07, 0.09, 0.11) * glancing;
     vec3 near = albedo * rib * (sunlight * scattered + ambient_light(n) * openness) + shine * along * along;
-    return mix(near, albedo * field * mix(vec3(1), STRAW_FROM_AFAR, dryness), remote) * haze.a + haze.rgb;
+    vec3 far = albedo * field * mix(0.3, 1.0, past_host) * mix(vec3(1), STRAW_FROM_AFAR, dryness);
+    vec3 lamps = albedo * openness * lamplight(position, n, through, 0.25);
+    return (mix(near, far, remote) + lamps) * haze.a + haze.rgb;
 }
 #endif
 

@@ -4,6 +4,13 @@ centroid out vec3 position, normal;
 #ifdef TEXTURE
 out vec2 uv;
 #endif
+#ifdef MOTION
+centroid out vec4 clip_now, clip_before;
+#endif
+
+// A host may lay depth down in one pass and test against it in another.
+invariant gl_Position;
+
 #ifdef LIT
 centroid out vec4 colour;     // alpha is the dryness
 centroid out vec4 leaf_place; // across, along, sun past the hills, remoteness
@@ -31,28 +38,38 @@ vec3 colour_of(float dryness, float lot, float along, vec3 swathe)
 
 void main()
 {
+    vec3 root = blade_root + land.offset;
+    float wider = widening(length(root));
+    if (wider == 0.0 || length(root) >= land.draw_distance_m) {
+        gl_Position = vec4(2, 2, 2, 1);
+        return;
+    }
     Influences here = influences_at(blade_root);
-    Deformed shape = deformed(here);
+    Posed shape = posed(here, wider, NOW);
     position = shape.position;
     normal = shape.normal;
     gl_Position = to_clip * vec4(position, 1);
 #ifdef TEXTURE
     uv = vertex_uv;
 #endif
+#ifdef MOTION
+    clip_now = gl_Position;
+    clip_before = to_clip_before * vec4(posed(here, wider, BEFORE).position, 1);
+#endif
 #ifdef LIT
-    vec3 root = blade_root + land.offset;
-    float remote = remoteness(length(root));
+    float remote = remoteness(length(root)), lot = sward_lot(record());
+    vec3 ground_normal = sward_unfolded(blade_vectors.zw);
 
     // From afar, a plant's neighbours hide its root.
-    float along = mix(vertex_place.w, 0.8, remote * (1.1 - 0.4 * remote));
-    float dryness = here.dryness + 0.8 * (shape.lot - 0.5) * here.dryness * (1.0 - here.dryness);
-    colour = vec4(colour_of(dryness, shape.lot, along, swathe_tint(frame.eye.xz + root.xz)), dryness);
+    float along = mix(shape.along, 0.8, remote * (1.1 - 0.4 * remote));
+    float dryness = here.dryness + 0.8 * (lot - 0.5) * here.dryness * (1.0 - here.dryness);
+    colour = vec4(colour_of(dryness, lot, along, swathe_tint(frame.eye.xz + root.xz)), dryness);
     colour.rgb = with_sheen(colour.rgb, shape.gust, here.wind * (1.0 - plant.stiffness) * along);
 
-    float sun = sun_past_hills(position, shape.ground_normal);
+    float sun = sun_past_hills(position, ground_normal);
     leaf_place = vec4(vertex_uv.x * (1.0 - plant.is_own_mesh), along, sun, remote);
-    field = field_light(shape.ground_normal, normalize(-root), sun) * (0.85 + 0.6 * vertex_place.w);
-    field *= 1.0 + (0.4 + 0.9 * dryness) * (shape.lot - 0.4);
+    field = field_light(ground_normal, normalize(-root), sun) * (0.85 + 0.6 * shape.along);
+    field *= 1.0 + (0.4 + 0.9 * dryness) * (lot - 0.4);
     haze = haze_before(root);
 #endif
 }

@@ -11,13 +11,14 @@ float cloud_at(vec2 place)
 vec3 with_clouds(vec3 sky, vec3 direction)
 {
     vec2 place = direction.xz / (max(direction.y, 0.0) + 0.22) * 0.12 + 0.2;
+    place.x -= frame.cloud_drift_m / CLOUD_PERIOD_M;
     float thickness = cloud_at(place);
     float sunward = cloud_at(place + 0.008 * frame.sun_direction.xz);
     float lit_side = clamp(0.6 + 7.0 * (thickness - sunward), 0.0, 1.0);
-    float core = smoothstep(0.54, 0.72, thickness);
+    float core = smoothstep(0.02, 0.2, thickness - cloud_edge());
     vec3 cloud = frame.daylight * vec3(0.5, 0.58, 0.7) +
                  frame.sun_light * (0.15 + 1.6 * lit_side * lit_side) * (1.0 - 0.75 * core);
-    return mix(sky, cloud, smoothstep(0.485, 0.62, thickness) * smoothstep(0.0, 0.14, direction.y));
+    return mix(sky, cloud, smoothstep(-0.04, 0.1, thickness - cloud_edge()) * smoothstep(0.0, 0.14, direction.y));
 }
 
 void main()

@@ -1,0 +1,168 @@
+#include "render/batches.h"
+
+#include "render/plants.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SLICE_RANK (BATCH_MOST_RANK / BATCH_SLICES)
+
+static batch *batch_of(table_entry *entry)
+{
+    return entry ? CONTAINER_OF(entry, batch, entry) : NULL;
+}
+
+batch *batches_next(const batches *batches, const batch *previous)
+{
+    return batch_of(table_next(&batches->all, previous ? &previous->entry : NULL));
+}
+
+static void remove_batch(batches *batches, batch *batch)
+{
+    table_remove(&batches->all, &batch->entry);
+    glDeleteBuffers(1, &batch->buffer);
+    volume_list_free(&batch->volumes);
+    free(batch);
+}
+
+void batches_free(batches *batches)
+{
+    for (batch *batch = batches_next(batches, NULL), *next; batch; batch = next) {
+        next = batches_next(batches, batch);
+        remove_batch(batches, batch);
+    }
+    table_free(&batches->all);
+}
+
+static bool enlist(batches *batches, const gpu_run *run, const land *land)
+{
+    const uint32_t across = (uint32_t)ceil(land->patches.layout.size_m[0] / land->chunk_m);
+    const uint32_t column = run->chunk % across, row = run->chunk / across;
+    const uint32_t square = row / BATCH_SIDE * across + column / BATCH_SIDE;
+    const hash128 key = {(uint64_t)run->species << 32 | square, run->surface};
+    batch *batch = batch_of(table_find(&batches->all, key));
+    if (!batch) {
+        batch = malloc(sizeof *batch);
+        if (!batch)
+            return false;
+        *batch = (struct batch){
+            .entry.key = key, .surface = run->surface, .species = run->species, .square = square};
+        table_add(&batches->all, &batch->entry);
+    }
+    batch->runs[row % BATCH_SIDE * BATCH_SIDE + column % BATCH_SIDE] = run;
+    return true;
+}
+
+/* Returns whether its runs have changed. */
+static bool measure(batch *batch)
+{
+    uint64_t revisions[COUNT_OF(batch->runs)] = {0};
+    batch->run_count = 0;
+    batch->blade_count = 0;
+    batch->extent = (extent){.roots = EMPTY_BOX};
+    for (size_t i = 0; i < COUNT_OF(batch->runs); i++) {
+        const gpu_run *run = batch->runs[i];
+        if (!run)
+            continue;
+        revisions[i] = run->revision;
+        batch->run_count++;
+        batch->blade_count += run->count;
+        box_add(&batch->extent.roots, &run->extent.roots);
+        batch->extent.tallest_m = fmaxf(batch->extent.tallest_m, run->extent.tallest_m);
+        batch->extent.widest_m = fmaxf(batch->extent.widest_m, run->extent.widest_m);
+    }
+    const uint64_t before = batch->revision;
+    batch->revision = hash_bytes(revisions, sizeof revisions).low;
+    return batch->revision != before;
+}
+
+sward_status batches_review(batches *batches, const gpu_runs *runs, const lands *lands,
+                            const sward_scene *scene, bool settings_changed, sward_error *error)
+{
+    if (batches->runs_revision == runs->revision && !settings_changed)
+        return SWARD_OK;
+    for (batch *batch = batches_next(batches, NULL); batch; batch = batches_next(batches, batch))
+        memset(batch->runs, 0, sizeof batch->runs);
+    for (const gpu_run *run = gpu_runs_next(runs, NULL); run; run = gpu_runs_next(runs, run)) {
+        /* Blades can outlast their surface by a few messages. */
+        const land *land = lands_find(lands, run->surface);
+        if (land && !enlist(batches, run, land))
+            return out_of_memory(error);
+    }
+    for (batch *batch = batches_next(batches, NULL), *next; batch; batch = next) {
+        next = batches_next(batches, batch);
+        const bool changed = measure(batch);
+        if (batch->run_count == 0)
+            remove_batch(batches, batch);
+        else if (changed || settings_changed)
+            TRY(volume_list_gather(&batch->volumes, scene, lands_find(lands, batch->surface)->patches.origin,
+                                   &batch->extent.roots, error));
+    }
+    batches->runs_revision = runs->revision;
+    return SWARD_OK;
+}
+
+static uint32_t slice_end(const gpu_run *run, uint32_t slices)
+{
+    return run ? gpu_run_prefix(run, (float)slices * SLICE_RANK) : 0;
+}
+
+/* Puts the run's blades of each slice at `next` of that slice, and moves that on. */
+static void merge_run(const gpu_run *run, const sward_gpu_blade *blades, uint32_t slices, uint32_t *next,
+                      ranked_blade *merged)
+{
+    int tier = 0;
+    for (uint32_t slice = 0, i = 0; slice < slices; slice++) {
+        for (const uint32_t end = slice_end(run, slice + 1); i < end; i++) {
+            while (i >= run->tier_ends[tier])
+                tier++;
+            const uint32_t first = tier > 0 ? run->tier_ends[tier - 1] : 0;
+            const float share = ((float)(i - first) + 0.5F) / (float)(run->tier_ends[tier] - first);
+            merged[next[slice]++] =
+                (ranked_blade){blades[i], glm_lerp(tier_rank(tier - 1), tier_rank(tier), share)};
+        }
+    }
+}
+
+static sward_status refill(batch *batch, uploader *uploader, uint32_t slices, sward_error *error)
+{
+    uint32_t next[BATCH_SLICES], total = 0;
+    batch->filled_slices = 0;
+    for (uint32_t slice = 0; slice < slices; slice++) {
+        next[slice] = total;
+        total = 0;
+        for (size_t i = 0; i < COUNT_OF(batch->runs); i++)
+            total += slice_end(batch->runs[i], slice + 1);
+        batch->slice_ends[slice] = total;
+    }
+    ranked_blade *merged = uploader_stage(uploader, (total + 1) * (sizeof *merged + sizeof(sward_gpu_blade)));
+    if (!merged)
+        return out_of_memory(error);
+    sward_gpu_blade *read = (void *)(merged + total);
+    for (size_t i = 0; i < COUNT_OF(batch->runs); i++) {
+        const gpu_run *run = batch->runs[i];
+        if (!run)
+            continue;
+        TRY(sward_scene_read_blades(uploader->scene, run->surface, run->chunk, run->species, 0,
+                                    slice_end(run, slices), read, error));
+        merge_run(run, read, slices, next, merged);
+    }
+    if (!batch->buffer)
+        glGenBuffers(1, &batch->buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, batch->buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(total * sizeof *merged), NULL, GL_STATIC_DRAW);
+    upload_range(uploader, GL_ARRAY_BUFFER, 0, total * sizeof *merged, merged);
+    batch->filled_slices = slices;
+    batch->filled_revision = batch->revision;
+    return SWARD_OK;
+}
+
+sward_status batch_fill(batch *batch, uploader *uploader, float rank, uint32_t *count, sward_error *error)
+{
+    const uint32_t slices = (uint32_t)glm_clamp(ceilf(rank / SLICE_RANK), 1, BATCH_SLICES);
+    /* Room to spare lets an eye come a good way nearer before the next filling. */
+    if (batch->filled_revision != batch->revision || batch->filled_slices < slices)
+        TRY(refill(batch, uploader, (uint32_t)min_i32((int32_t)(slices + slices / 2), BATCH_SLICES), error));
+    *count = batch->slice_ends[slices - 1];
+    return SWARD_OK;
+}

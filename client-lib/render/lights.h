@@ -1,0 +1,19 @@
+/* The host's lights. */
+#ifndef SWARD_RENDER_LIGHTS_H
+#define SWARD_RENDER_LIGHTS_H
+
+#include "render/programs.h"
+
+/* Zeroed is none. */
+typedef struct lights {
+    GLuint block, shadow_map;
+    unsigned features; /* that they call for */
+} lights;
+
+/* `*sun` is the light that takes the sun's place, or NULL. */
+sward_status lights_update(lights *lights, const sward_frame *frame, const sward_light **sun,
+                           sward_error *error);
+void lights_bind(const lights *lights);
+void lights_free(lights *lights);
+
+#endif

@@ -1,0 +1,94 @@
+// Gathers what acts on a plant, thins it by distance, and hands it to deform.glsl. Every pass comes this way.
+
+layout(location = 0) in vec3 blade_root;
+layout(location = 1) in vec2 blade_size;
+layout(location = 2) in vec4 blade_pose;
+layout(location = 3) in vec4 blade_vectors;
+layout(location = 4) in vec4 vertex_place;  // offset, along
+layout(location = 5) in vec4 vertex_normal; // normal, bloom
+layout(location = 6) in vec2 vertex_uv;
+layout(location = 7) in vec4 vertex_coarser;
+#ifdef BATCH
+layout(location = 8) in float blade_rank;
+#endif
+
+uniform uvec4 tier_ends;
+uniform float coarsening;
+#ifdef STOMPS
+uniform usampler2D stomp_pages;
+uniform sampler2D stomp_tiles, stomp_tiles_before;
+#endif
+
+const int NOW = 0, BEFORE = 1;
+
+struct Posed {
+    vec3 position, normal, tangent;
+    float along, gust, trodden;
+};
+
+float rank()
+{
+#ifdef BATCH
+    return blade_rank;
+#else
+    vec4 ends = vec4(tier_ends), firsts = vec4(0, ends.xyz);
+    vec4 shares = clamp((float(gl_InstanceID) + 0.5 - firsts) / max(ends - firsts, 0.01), 0.0, 1.0);
+    return dot(shares, vec4(1, 3, 12, 48) / 64.0);
+#endif
+}
+
+// How many times its own width a plant is drawn, to stand in for those that distance has thinned out.
+float widening(float distance_m)
+{
+    float kept = min(pow(frame.detail * land.detail_distance_m / max(distance_m, 0.01), THINNING_POWER), 1.0);
+    float band = (THINNING_BAND - 1.0) * kept, in_band = min(band, 1.0 - kept);
+    float drawn = kept + in_band * (1.0 - 0.5 * in_band / band);
+    return clamp(1.0 - (rank() - kept) / band, 0.0, 1.0) * min(1.0 / drawn, MOST_WIDENING);
+}
+
+// Where the wind pushes a tip, in the plant's heights. A ripple runs up each leaf.
+vec3 wind_push(Influences here, float gust, float lot, float phase, float along)
+{
+    float sway = sin(phase * floor(17.0 + 14.0 * lot) + 40.0 * lot - 1.2 * along);
+    float flutter = sin(phase * floor(53.0 - 16.0 * lot) + 90.0 * lot - 2.5 * along);
+    vec2 toward = here.wind_direction, across = vec2(-toward.y, toward.x);
+    vec2 push = toward * (0.5 + 4.2 * gust + (0.25 + 0.5 * gust) * sway) + across * (0.1 + 0.4 * gust) * flutter;
+    return vec3(push.x, 0, push.y) * (land.wind_strength * here.wind * (1.0 - plant.stiffness));
+}
+
+SwardBlade record()
+{
+    return SwardBlade(blade_root, blade_size, blade_pose, blade_vectors);
+}
+
+Posed posed(Influences here, float wider, int when)
+{
+    vec3 root = blade_root + land.offset;
+    SwardBlade blade = record();
+    blade.size *= 1.0 - smoothstep(0.75 * land.draw_distance_m, land.draw_distance_m, length(root));
+    float lot = sward_lot(blade), gust = gust_at(frame.eye.xz + root.xz, land.gust_drifts_m[when]);
+
+    // A leaf gains coverage by its width alone. A flower's head or a mesh gains it both ways.
+    vec4 place = mix(vertex_place, vertex_coarser, coarsening);
+    bool is_round = plant.is_own_mesh > 0.5 || (place.w == 1.0 && vertex_normal.w > 0.5);
+    float unit_m = mix(sward_width_m(blade), sward_height_m(blade), plant.is_own_mesh);
+    SwardVertex vertex = SwardVertex(place.w, place.xyz * unit_m * (is_round ? sqrt(wider) : wider), vertex_normal.xyz);
+
+    SwardForces forces = SwardForces(plant.curve, (1.0 - plant.is_own_mesh) * 1.3 * (lot - 0.5),
+                                     wind_push(here, gust, lot, frame.flutter_phases[when], place.w),
+                                     vec3(0), 0.0, 0.0, 0.0);
+#ifdef STOMPS
+    SwardStomp stomp;
+    if (when == NOW)
+        stomp = sward_stomp_at(stomp_pages, stomp_tiles, land.stomp_texel_m, blade_root.xz);
+    else
+        stomp = sward_stomp_at(stomp_pages, stomp_tiles_before, land.stomp_texel_m, blade_root.xz);
+    forces.stomp_toward = stomp.toward;
+    forces.bend = stomp.bend;
+    forces.flatten = stomp.flatten;
+    forces.clearance_m = stomp.clearance_m;
+#endif
+    SwardDeformed shape = sward_deformed(blade, vertex, forces);
+    return Posed(root + shape.from_root, shape.normal, shape.tangent, place.w, gust,
+                 max(0.6 * forces.bend, forces.flatten));
+}

@@ -1,0 +1,6 @@
+out lowp vec4 fragment;
+
+void main()
+{
+    fragment = vec4(1);
+}

@@ -1,0 +1,205 @@
+/* The five passes show one and the same blade. */
+#include "studio.h"
+
+#include <epoxy/gl.h>
+#include <math.h>
+#include <string.h>
+
+#define VOLUME 7
+
+typedef struct silhouette {
+    bool covers[PICTURE_HEIGHT][PICTURE_WIDTH];
+    int count;
+} silhouette;
+
+/* Where any pass has drawn, a pixel differs from what it was cleared to. */
+static silhouette silhouette_in(studio *studio, sward_pass_type type)
+{
+    raw_picture *raw = studio_shoot_raw(studio, type);
+    silhouette found = {0};
+    for (int row = 0; row < PICTURE_HEIGHT; row++) {
+        for (int column = 0; column < PICTURE_WIDTH; column++) {
+            const float *pixel = (*raw)[row][column];
+            found.count += found.covers[row][column] = pixel[0] != 0 || pixel[1] != 0 || pixel[2] != 0;
+        }
+    }
+    return found;
+}
+
+static void the_passes_agree_on_the_silhouette_under_wind_and_stomps(void **state)
+{
+    studio *studio = *state;
+    studio_set(studio, ENTITY_SURFACE, FIELD, "density", 12);
+    studio_set(studio, ENTITY_SURFACE, FIELD, "wind-speed", 9);
+    studio_paint(studio, SWARD_CHANNEL_WIND, 2, 3, 5, 2);
+    studio_paint(studio, SWARD_CHANNEL_DRYNESS, 1, 5, 4, 2);
+    edit_put_create(&studio->edit, ENTITY_VOLUME, VOLUME, "");
+    studio_set(studio, ENTITY_VOLUME, VOLUME, "size", 9, 9, 20);
+    studio_set(studio, ENTITY_VOLUME, VOLUME, "wind-direction", 0, 1);
+    studio_look(studio, (double[]){4, 1.5, 9}, (double[]){4, 0, 5});
+    studio->pass.parts = SWARD_PART_GRASS;
+    studio->frame.time_s = 2.5;
+    const silhouette unstomped = silhouette_in(studio, SWARD_PASS_DEPTH);
+
+    studio_stomp_with(studio, sward_stomp_defaults());
+    sward_stomp_source source = source_at(4, 6);
+    source.collider = (sward_collider){SWARD_COLLIDER_CAPSULE, .centre = {0, 1, 0}, .size = {1, 2}};
+    studio_stomp(studio, &source, 1, 0);
+    const silhouette depth = silhouette_in(studio, SWARD_PASS_DEPTH);
+    assert_true(depth.count > 1500);
+    assert_memory_not_equal(&depth, &unstomped, sizeof depth);
+
+    static float to_clip[16];
+    sward_renderer_get_camera(studio->renderer, to_clip);
+    studio->pass.to_clip = to_clip;
+    for (sward_pass_type type = SWARD_PASS_FORWARD; type <= SWARD_PASS_MOTION; type++) {
+        /* The frame before is another, so that every blade has some motion to show. */
+        sward_frame before = studio->frame;
+        before.eye[0] += 0.1;
+        before.eye[1] += 0.1;
+        MUST(sward_renderer_begin(studio->renderer, &before, &error));
+        const silhouette other = silhouette_in(studio, type);
+        assert_memory_equal(&other, &depth, sizeof depth);
+    }
+}
+
+/* One broad, flat blade, seen from the side through a long lens. */
+static void grow_one_blade(studio *studio)
+{
+    studio_set(studio, ENTITY_SURFACE, FIELD, "density", 0.5);
+    studio_set(studio, ENTITY_SPECIES, MEADOW_GRASS, "width", 0.2);
+    studio_apply(studio);
+    const chunk *first = scene_chunk(&studio->scene, (chunk_id){FIELD, 0});
+    chunk *lone = chunk_copy(first);
+    lone->runs[0].count = 1;
+    lone->runs[0].blades[0] = (blade){.root = {2, 0, 2},
+                                      .height = SWARD_HEIGHT_STEPS_PER_M,
+                                      .width = SWARD_WIDTH_STEPS_PER_M / 5,
+                                      .facing = 1 << 14};
+    for (uint32_t number = 0; number < 4; number++)
+        MUST(scene_set_chunk(&studio->scene, (chunk_id){FIELD, number}, number ? NULL : lone, 1, &error));
+    studio->pass.parts = SWARD_PART_GRASS;
+    studio->frame.fov_degrees = 8;
+    studio_look(studio, (double[]){2, 0.5, 12}, (double[]){2, 0.5, 2});
+}
+
+/* Carries each pixel of the blade back by its motion vector, and gives the share that lands on the blade as
+ * it was; and in `unmoved`, the share that would with no vectors. */
+static float share_traced_back(studio *studio, const silhouette *before, float *unmoved)
+{
+    raw_picture *motion = studio_shoot_raw(studio, SWARD_PASS_MOTION);
+    int count = 0, hits = 0, still = 0;
+    for (int row = 0; row < PICTURE_HEIGHT; row++) {
+        for (int column = 0; column < PICTURE_WIDTH; column++) {
+            const float *moved = (*motion)[row][column];
+            if (moved[0] == 0 && moved[1] == 0)
+                continue;
+            const int x = column - (int)lroundf(moved[0] * PICTURE_WIDTH);
+            const int y = row - (int)lroundf(moved[1] * PICTURE_HEIGHT);
+            hits += rect_holds(WHOLE_PICTURE, x, y) && before->covers[y][x];
+            still += before->covers[row][column];
+            count++;
+        }
+    }
+    assert_true(count > 200);
+    *unmoved = (float)still / (float)count;
+    return (float)hits / (float)count;
+}
+
+static void assert_motion_is_traced(studio *studio, const silhouette *before)
+{
+    float unmoved;
+    assert_true(share_traced_back(studio, before, &unmoved) > 0.93F);
+    assert_true(unmoved < 0.75F);
+}
+
+static void motion_vectors_match_what_wind_stomps_and_the_camera_move(void **state)
+{
+    studio *studio = *state;
+    studio_set(studio, ENTITY_SURFACE, FIELD, "wind-speed", 4);
+    grow_one_blade(studio);
+    silhouette before = silhouette_in(studio, SWARD_PASS_DEPTH);
+    studio->frame.time_s = 3;
+    assert_motion_is_traced(studio, &before);
+
+    before = silhouette_in(studio, SWARD_PASS_DEPTH);
+    studio_look(studio, (double[]){2.4, 0.6, 12}, (double[]){2.2, 0.7, 2});
+    assert_motion_is_traced(studio, &before);
+
+    studio_stomp_with(studio, sward_stomp_defaults());
+    sward_stomp_source source = source_at(2.2, 2);
+    source.bend = 0.5F;
+    source.flatten = 0;
+    before = silhouette_in(studio, SWARD_PASS_DEPTH);
+    studio_stomp(studio, &source, 1, 0.1);
+    assert_motion_is_traced(studio, &before);
+
+    studio_stomp(studio, &source, 1, 0.1);
+    const picture still = studio_shoot_pass(studio, SWARD_PASS_MOTION);
+    studio->pass.parts = 0;
+    assert_int_equal(pixels_apart(studio_shoot(studio), still, 1), 0);
+}
+
+static void the_ground_moves_with_the_camera_alone(void **state)
+{
+    studio *studio = *state;
+    studio->pass.parts = SWARD_PART_GROUND;
+    studio->frame.fov_degrees = 90;
+    studio_look(studio, (double[]){4, 2, 4}, (double[]){4, 0, 4});
+    assert_float_equal((*studio_shoot_raw(studio, SWARD_PASS_DEPTH))[60][80][0], 2, 0.001);
+    studio_look(studio, (double[]){4, 2, 4.5}, (double[]){4, 0, 4.5});
+    const float *moved = (*studio_shoot_raw(studio, SWARD_PASS_MOTION))[60][80];
+    assert_float_equal(moved[0], 0, 1e-5);
+    assert_float_equal(moved[1], 0.5 / 4, 1e-5);
+}
+
+/* Of the program that drew the grass last. */
+static bool grass_reads(studio *studio, sward_pass_type type, const char *uniform)
+{
+    sward_renderer_options options = sward_renderer_defaults();
+    options.shadow_map_size = 0;
+    options.restores_state = false;
+    sward_pass pass = sward_pass_defaults(type);
+    pass.parts = SWARD_PART_GRASS;
+    sward_renderer *renderer;
+    MUST(sward_renderer_create(&studio->scene, &options, &renderer, &error));
+    MUST(sward_renderer_begin(renderer, &studio->frame, &error));
+    MUST(sward_renderer_draw(renderer, &pass, &error));
+    GLint program;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    const bool reads = glGetUniformLocation((GLuint)program, uniform) >= 0;
+    glUseProgram(0);
+    sward_renderer_destroy(renderer);
+    return reads;
+}
+
+static void shaders_read_only_what_the_level_uses(void **state)
+{
+    static const char *const optional[] = {"dryness_map", "wind_map", "volumes", "stomp_pages"};
+    studio *studio = *state;
+    studio_set(studio, ENTITY_SURFACE, FIELD, "density", 1);
+    studio_paint(studio, SWARD_CHANNEL_HEIGHT, 2, 4, 4, 2);
+    edit_put_create(&studio->edit, ENTITY_VOLUME, VOLUME, "");
+    studio_set(studio, ENTITY_VOLUME, VOLUME, "at", 100, 0, 0);
+    studio_set(studio, ENTITY_VOLUME, VOLUME, "wind", 0);
+    studio_stomp_with(studio, sward_stomp_defaults());
+    for (size_t i = 0; i < COUNT_OF(optional); i++)
+        assert_false(grass_reads(studio, SWARD_PASS_FORWARD, optional[i]));
+
+    studio_paint(studio, SWARD_CHANNEL_DRYNESS, 1, 4, 4, 2);
+    studio_apply(studio);
+    assert_true(grass_reads(studio, SWARD_PASS_FORWARD, "dryness_map"));
+    assert_false(grass_reads(studio, SWARD_PASS_FORWARD, "wind_map"));
+    assert_false(grass_reads(studio, SWARD_PASS_NORMALS, "dryness_map"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        studio_test(the_passes_agree_on_the_silhouette_under_wind_and_stomps),
+        studio_test(motion_vectors_match_what_wind_stomps_and_the_camera_move),
+        studio_test(the_ground_moves_with_the_camera_alone),
+        studio_test(shaders_read_only_what_the_level_uses),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,146 @@
+"""sward render and sward view, on live levels and on bakes."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from harness import BIN, PATIENCE, read_line
+from PIL import Image
+
+pytestmark = pytest.mark.skipif(not (BIN / "sward-render").exists(), reason="built without the renderer")
+
+FROM_ABOVE = ("--eye", "8,12,8.5", "--target", "8,0,8")
+
+
+@pytest.fixture
+def plot(daemon):
+    daemon.sward("level create a")
+    daemon.sward("terrain add a/g --flat --size 16,16 --map-size 32,32 density=12")
+    return daemon
+
+
+def rendered(daemon, subject, *flags):
+    daemon.sward("render -o picture.png --size 96,96", subject, *flags)
+    with Image.open(daemon.folder / "picture.png") as picture:
+        return np.array(picture.convert("RGB")).astype(int)
+
+
+def test_a_bake_draws_as_its_level_does_and_a_damaged_one_gives_its_state(plot):
+    plot.sward("paint a/g --channel dryness --value 1 --radius 3 5,8")
+    plot.sward("bake a")
+    plot.sward("fetch a baked")
+    assert (rendered(plot, "baked", *FROM_ABOVE) == rendered(plot, "a", *FROM_ABOVE)).all()
+    assert (rendered(plot, "./baked") == rendered(plot, "a")).all()
+
+    (plot.folder / "baked/g.swardbake").unlink()
+    assert "g.swardbake" in plot.refusal("render baked -o picture.png", status=14)
+    assert "nowhere" in plot.refusal("render ./nowhere -o picture.png", status=10)
+
+
+def test_the_motion_pass_shows_the_wind_and_nothing_in_a_calm(plot):
+    plot.sward("set a/g wind-speed=12")
+    assert abs(rendered(plot, "a", "--pass", "motion", "--eye", "8,1,9", "--target", "8,0,7") - 128).max() > 8
+    plot.sward("set a/g wind-speed=0")
+    assert abs(rendered(plot, "a", "--pass", "motion", *FROM_ABOVE) - 128).max() <= 1
+
+
+def test_a_lantern_and_a_torch_light_the_night(plot):
+    plot.sward("set a sun-elevation=-10")
+    lit = rendered(plot, "a", "--lantern", "4,1,8", "--torch", *FROM_ABOVE).sum(axis=2)
+    assert min(lit[44:52, 6:14].mean(), lit[44:52, 44:52].mean()) > 2 * lit[44:52, 86:].mean()
+    assert "0.05" in plot.refusal("render a -o picture.png --detail 0", status=2)
+
+
+@pytest.mark.parametrize("program", ["swardd", "swardd-import", "sward"])
+def test_only_the_programs_that_draw_link_graphics_libraries(program):
+    linked = subprocess.run(["ldd", BIN / program], capture_output=True, text=True, check=True).stdout
+    assert "libc.so" in linked
+    for library in ("epoxy", "libGL", "EGL", "glfw", "X11", "wayland", "sward-render"):
+        assert library not in linked
+
+
+def test_the_viewer_without_a_display_points_to_render(plot):
+    blind = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    done = plot.run("view", "a", env=blind)
+    assert done.returncode == 1 and "sward render" in done.stderr
+
+
+class Screen:
+    """A virtual display, with at most one viewer on it."""
+
+    def __init__(self):
+        self.server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24", "-nolisten", "tcp",
+                                        "-noreset"], stdout=subprocess.PIPE, bufsize=0)
+        self.env = {**os.environ, "DISPLAY": ":" + read_line(self.server.stdout).strip()}
+        self.viewer = None
+
+    def do(self, *words):
+        return subprocess.run(["xdotool", *words], env=self.env, capture_output=True, text=True).stdout.strip()
+
+    def open(self, daemon, *words):
+        self.viewer = subprocess.Popen(daemon.command("view", *words, "--size", "160,120", "--json"), env=self.env,
+                                       cwd=daemon.folder, stdout=subprocess.PIPE)
+        self.do("mousemove", "60", "60")
+
+    def await_title(self, pattern):
+        deadline = time.monotonic() + PATIENCE
+        while not self.do("search", "--name", pattern):
+            assert self.viewer.poll() is None and time.monotonic() < deadline
+            time.sleep(0.02)
+
+    def quit(self):
+        self.do("key", "Escape")
+        output = self.viewer.communicate(timeout=PATIENCE)[0]
+        assert self.viewer.returncode == 0
+        return json.loads(output)
+
+
+@pytest.fixture
+def screen():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs xvfb and xdotool")
+    made = Screen()
+    yield made
+    for process in filter(None, (made.viewer, made.server)):
+        process.terminate()
+        process.communicate()
+
+
+def test_a_body_walks_and_stomps_without_editing_the_level(plot, screen):
+    before = plot.sward("level show a")
+    screen.open(plot, "a", "--eye", "2,2,8", "--target", "4,0,8")
+    screen.await_title("orbiting, drawing")
+    screen.do("key", "Tab")
+    screen.await_title("walking")
+    screen.do("keydown", "w", "sleep", "0.5", "keyup", "w", "key", "b", "key", "4", "key", "Tab")
+    screen.await_title("orbiting")
+    ended = screen.quit()
+    assert 4 < ended["target"][0] <= 16 and ended["target"][2] == pytest.approx(8)
+    assert ended["tiles_awake"] > 0 and ended["pass"] == "normals" and ended["blades_drawn"] > 0
+    assert plot.sward("level show a")["surfaces"] == before["surfaces"]
+
+
+def test_an_idle_viewer_with_the_wind_paused_draws_only_for_a_change(plot, screen):
+    screen.open(plot, "a", "--still", *FROM_ABOVE)
+    screen.await_title("idle")
+    plot.sward("paint a/g --channel density --value 0 --radius 30 8,8")
+    time.sleep(1.5)
+    screen.await_title("idle")
+    ended = screen.quit()
+    assert ended["blades_considered"] == 0 and ended["frames"] <= 8
+
+
+def test_a_bake_is_viewed_with_no_daemon_and_a_drag_orbits_it(plot, screen):
+    plot.sward("bake a")
+    plot.sward("fetch a baked")
+    plot.stop()
+    screen.open(plot, "baked", "--still", "--eye", "8,3,14", "--target", "8,0,8")
+    screen.await_title("idle")
+    screen.do("mousedown", "1", "mousemove", "100", "60", "mouseup", "1", "key", "space")
+    screen.await_title("drawing")
+    ended = screen.quit()
+    assert ended["blades_drawn"] > 0 and ended["target"] == [8, 0, 8] and ended["eye"][0] < 5
