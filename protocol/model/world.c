@@ -16,10 +16,10 @@ static const field fields[] = {
      "1 is a clear afternoon", NULL},
     {"fog-distance", AT(fog_distance_m), FIELD_NUMBER, 1, FIELD_RENDERS | FIELD_OPTIONAL, 1, 1e6, {{3000}},
      "metres at which haze hides half of a colour", NULL},
-    {"clouds", AT(clouds), FIELD_NUMBER, 1, FIELD_RENDERS, 0, 1, {{0.4}},
-     "the share of the sky that they cover, and of the ground that they shade", NULL},
     {"last-id", AT(last_id), FIELD_INTEGER, 1, FIELD_INTERNAL, 0, UINT32_MAX, {{0}},
      "the highest id given out", NULL},
+    {"clouds", AT(clouds), FIELD_NUMBER, 1, FIELD_RENDERS, 0, 1, {{0.4}},
+     "the share of the sky that they cover, and of the ground that they shade", NULL},
     {0},
 };
 /* clang-format on */

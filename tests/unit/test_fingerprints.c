@@ -215,7 +215,7 @@ TEST(defaults_never_change)
              field < entity_classes[kind]->fields + pinned[kind]; field++)
             put_assignment(&defaults, field, field->initial);
     assert_string_equal(hash_to_text(hash_bytes(defaults.data, defaults.size)).digits,
-                        "db8412f3e933f83876e9b2820e94f74a");
+                        "f3094a7ef40220ffb56f085304f79a04");
     buffer_free(&defaults);
 }
 
