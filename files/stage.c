@@ -10,6 +10,7 @@
 #define PARTIAL WORK "/partial"
 #define DRAFT WORK "/draft"
 #define GONE ".gone"
+#define COPY_MAX_BYTES (256 << 20)
 
 static file_path path_under(const stage *stage, const char *part, const char *name)
 {
@@ -23,12 +24,25 @@ static file_path gone_marker(const char *name)
     return marker;
 }
 
+/* For a subfolder that is a link or a mount onto another disk. Only small files go into subfolders. */
+static sward_status move_by_copying(const char *from, const char *to, sward_error *error)
+{
+    buffer bytes = {0};
+    sward_status status = file_read(from, COPY_MAX_BYTES, &bytes, error);
+    if (status == SWARD_OK)
+        status = file_write(to, buffer_span(&bytes), error);
+    buffer_free(&bytes);
+    return status == SWARD_OK ? path_sync(to, error) : status;
+}
+
 static sward_status move(const char *from, const char *to, sward_error *error)
 {
     if (rename(from, to) == 0)
         return SWARD_OK;
     TRY(folders_make(to, error));
-    return rename(from, to) == 0 ? SWARD_OK : system_failure(error, "write", to);
+    if (rename(from, to) == 0)
+        return SWARD_OK;
+    return errno == EXDEV ? move_by_copying(from, to, error) : system_failure(error, "write", to);
 }
 
 /* With it go the folders that it leaves empty. */

@@ -123,8 +123,13 @@ static sward_status bake_surface(baking *baking, const sward_files *out, sward_e
                             (chunk_provider){provide, baking}, &header, &baking->head, error));
     metadata *baked = &baking->baked[baking->baked_count++];
     *baked = metadata_of(&basis, &header);
-    if (baking->dry_run || baking->shard)
-        return baking->dry_run ? SWARD_OK : write_shard(baking, basis.surface, error);
+    if (baking->dry_run)
+        return SWARD_OK;
+    if (baking->shard) {
+        baking->chunks_written +=
+            (basis.chunk_count + baking->shard_count - baking->shard) / baking->shard_count;
+        return write_shard(baking, basis.surface, error);
+    }
 
     if (!bake_folder_has_payload(&baking->stage, baked->payload.text, header.checksum)) {
         TRY(write_payload(baking, stage_partial(&baking->stage, baked->payload.text).text, error));
@@ -246,14 +251,27 @@ static sward_status take_flags(baking *baking, sward_error *error)
     return SWARD_OK;
 }
 
+/* The folder may also be a bake, which has its level with it. */
+static sward_status read_level(const char *path, tile_pool *pool, level **loaded, sward_error *error)
+{
+    const sward_status status = level_folder_read(path, pool, SAMPLES_KEPT, loaded, error);
+    if (status != SWARD_NOT_FOUND)
+        return status;
+    folder_reader reader;
+    const sward_files files = folder_files(path, &reader);
+    sward_error cause;
+    if (baked_level_read(&files, pool, SAMPLES_KEPT, loaded, &cause) == SWARD_OK)
+        return SWARD_OK;
+    return cause.status == SWARD_NOT_FOUND ? status : error_pass_on(&cause, error);
+}
+
 sward_status run_local_bake(invocation *call, sward_error *error)
 {
     baking baking = {.call = call, .progress = progress_start("bake")};
     TRY(take_flags(&baking, error));
     tile_pool pool;
     tile_pool_init(&pool);
-    sward_status status =
-        level_folder_read(flag_value(call, "from"), &pool, SAMPLES_KEPT, &baking.level, error);
+    sward_status status = read_level(flag_value(call, "from"), &pool, &baking.level, error);
     if (status == SWARD_OK) {
         const bool merges = baking.shard_count > 0 && !baking.shard;
         baking.baked = calloc(level_count(baking.level, ENTITY_SURFACE) + 1, sizeof *baking.baked);

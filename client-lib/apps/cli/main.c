@@ -114,10 +114,10 @@ static void print_json(const json_t *value)
 static sward_status execute(invocation *call, sward_error *error)
 {
     call->request = json_object();
-    if (!call->request || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+    if (!call->request)
         return out_of_memory(error);
     const sward_status status = call->command->run(call, error);
-    curl_global_cleanup();
+    curl_global_cleanup(); /* it starts itself, if a command needs it */
     if (status == SWARD_OK && call->reply) {
         print_remarks(call->reply);
         if (call->json)
