@@ -1,1 +1,14 @@
-# libFuzzer targets.
+add_library(sward-fuzz-targets STATIC bakes.c heights.c wire.c)
+target_link_libraries(sward-fuzz-targets PUBLIC sward-random-edits sward-replica sward-bake sward-import)
+
+add_executable(test-fuzz seeded.c)
+target_link_libraries(test-fuzz PRIVATE sward-fuzz-targets)
+add_test(NAME fuzz COMMAND test-fuzz)
+
+if(SWARD_SANITIZE MATCHES "fuzzer-no-link")
+    add_executable(sward-fuzz libfuzzer.c)
+    target_link_libraries(sward-fuzz PRIVATE sward-fuzz-targets)
+    target_link_options(sward-fuzz PRIVATE -fsanitize=fuzzer)
+endif()
+
+target_link_libraries(sward-bench PRIVATE sward-runtime)
