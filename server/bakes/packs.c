@@ -10,8 +10,6 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#define PACK_BYTES (64 << 20)
-
 /* Writing out as it goes keeps the disk busy while chunks are placed, and keeps a stroke's commit from
  * queueing behind a whole pack. */
 #define FLUSH_BYTES (2 << 20)
@@ -58,13 +56,30 @@ sward_status packs_list(const packs *packs, buffer *files, sward_error *error)
     return files->failed ? out_of_memory(error) : SWARD_OK;
 }
 
-sward_status packs_open(packs *packs, const char *path, sward_error *error)
+static uint64_t least_of(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Collecting a pack first takes room for what it keeps, so one must be small beside the reserve and the
+ * budget. */
+static void measure_disk(packs *packs, uint64_t budget)
+{
+    struct statvfs disk;
+    const bool known = fstatvfs(packs->folder, &disk) == 0 && disk.f_blocks > 0;
+    packs->reserve =
+        least_of(RESERVE_MAX_BYTES, known ? (uint64_t)disk.f_blocks * disk.f_frsize / 20 : UINT64_MAX);
+    packs->pack_bytes = least_of(packs->reserve / 4, budget / 16) + 1;
+}
+
+sward_status packs_open(packs *packs, const char *path, uint64_t budget, sward_error *error)
 {
     *packs = (struct packs){
         .folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), .appending = -1, .reading = -1};
     if (packs->folder < 0)
         return failure(error, SWARD_IO, "cannot open %s: %s", path, strerror(errno));
     snprintf(packs->path, sizeof packs->path, "%s", path);
+    measure_disk(packs, budget);
 
     buffer files = {0};
     const sward_status status = packs_list(packs, &files, error);
@@ -118,7 +133,7 @@ static sward_status open_last(packs *packs, sward_error *error)
 sward_status packs_append(packs *packs, span bytes, piece_place *place, sward_error *error)
 {
     pack_file *last = &packs->last;
-    if (last->size >= PACK_BYTES)
+    if (last->size >= packs->pack_bytes)
         TRY(packs_turn(packs, error));
     if (packs->appending < 0)
         TRY(open_last(packs, error));
@@ -170,7 +185,7 @@ sward_status packs_remove(packs *packs, pack_file file, sward_error *error)
     forget(&packs->reading);
     if (unlinkat(packs->folder, name_of(file.number).text, 0) != 0)
         return pack_failure(packs, "remove", file.number, error);
-    packs->bytes -= file.size < packs->bytes ? file.size : packs->bytes;
+    packs->bytes -= least_of(file.size, packs->bytes);
     return SWARD_OK;
 }
 
@@ -180,9 +195,7 @@ uint64_t packs_disk_room(const packs *packs)
     if (fstatvfs(packs->folder, &disk) != 0 || disk.f_blocks == 0)
         return UINT64_MAX / 2;
     const uint64_t available = (uint64_t)disk.f_bavail * disk.f_frsize;
-    const uint64_t twentieth = (uint64_t)disk.f_blocks * disk.f_frsize / 20;
-    const uint64_t reserve = twentieth < RESERVE_MAX_BYTES ? twentieth : RESERVE_MAX_BYTES;
-    return available > reserve ? available - reserve : 0;
+    return available > packs->reserve ? available - packs->reserve : 0;
 }
 
 bool packs_try_lock(const packs *packs)

@@ -15,7 +15,9 @@ typedef struct pack_file {
 typedef struct packs {
     char path[PATH_MAX];
     int folder;
-    uint64_t bytes; /* of them all */
+    uint64_t bytes;      /* of them all */
+    uint64_t pack_bytes; /* at which one is full */
+    uint64_t reserve;    /* of the disk, for the artists' database */
 
     pack_file last; /* the one that grows */
     int appending;  /* its descriptor, or -1 */
@@ -27,7 +29,7 @@ typedef struct packs {
 } packs;
 
 /* Whatever the outcome, end with packs_close. */
-sward_status packs_open(packs *packs, const char *path, sward_error *error);
+sward_status packs_open(packs *packs, const char *path, uint64_t budget, sward_error *error);
 void packs_close(packs *packs);
 
 /* Appends a pack_file for each. */
@@ -46,7 +48,7 @@ sward_status packs_turn(packs *packs, sward_error *error);
 /* Any but the last. */
 sward_status packs_remove(packs *packs, pack_file file, sward_error *error);
 
-/* How many more bytes the disk can take, short of a reserve for the artists' database. */
+/* How many more bytes the disk can take, short of the reserve. */
 uint64_t packs_disk_room(const packs *packs);
 
 /* Other processes share this lock while they read; nothing is removed without having it alone. */

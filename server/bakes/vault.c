@@ -21,7 +21,7 @@ sward_status vault_open(vault *vault, const char *data, bool writer, uint64_t bu
     if (writer)
         TRY(folders_make(path, error));
     path[strlen(path) - 1] = '\0';
-    TRY(packs_open(&vault->packs, path, error));
+    TRY(packs_open(&vault->packs, path, budget, error));
     if (!writer)
         packs_share_lock(&vault->packs);
     TRY(database_open(path, &bake_schema, writer, &vault->index, error));

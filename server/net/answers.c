@@ -106,6 +106,14 @@ static void put_headers(buffer *out, const answer *answer)
     put_bytes(out, text, strlen(text));
 }
 
+/* If a request with a body was read together with the one before it, libwebsockets takes its head for that
+ * body, and then loops for ever. It tells only whether any socket has such bytes in hand, so that ends this
+ * one. */
+static bool may_have_read_ahead(struct lws *socket)
+{
+    return lws_service_adjust_timeout(lws_get_context(socket), 1, 0) == 0;
+}
+
 /* The headers if they are yet to go, and some of the body that is ready. */
 static int send_some(struct lws *socket, answer *answer)
 {
@@ -113,6 +121,7 @@ static int send_some(struct lws *socket, answer *answer)
     buffer_clear(out);
     buffer_extend(out, LWS_PRE);
     if (!answer->headers_sent) {
+        answer->keeps_alive &= !may_have_read_ahead(socket);
         put_headers(out, answer);
         listener_of(socket)->answer_counts[answer->status]++;
     }

@@ -159,7 +159,7 @@ void file_request_release(connection *connection);
 int http_on_request(connection *connection, struct lws *socket);
 int http_on_body(connection *connection, span bytes);
 int http_on_writable(connection *connection);
-int http_on_upgrade(struct lws *socket, const char *protocol);
+int http_on_upgrade(struct lws *socket, char *protocol);
 void http_dismiss(connection *connection, const sward_error *reason);
 void http_release(connection *connection);
 

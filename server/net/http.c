@@ -186,8 +186,13 @@ int http_on_body(connection *connection, span bytes)
     return 0;
 }
 
-int http_on_upgrade(struct lws *socket, const char *protocol)
+int http_on_upgrade(struct lws *socket, char *protocol)
 {
+    /* Many clients offer HTTP/2, and go on without it. libwebsockets has no way to decline but this. */
+    if (text_equal_any_case(protocol, "h2c")) {
+        *protocol = '-';
+        return 0;
+    }
     char path[512] = "";
     lws_hdr_copy(socket, path, sizeof path, WSI_TOKEN_GET_URI);
     route route;
@@ -195,7 +200,7 @@ int http_on_upgrade(struct lws *socket, const char *protocol)
     unsigned status;
     sward_error error;
     if (admission_check_request(socket, "GET", path, &route, &pass, &status, &error) == SWARD_OK) {
-        if (route.action == ROUTE_LIVE && text_equal_any_case(protocol, "websocket"))
+        if (route.action == ROUTE_LIVE)
             return 0;
         status = HTTP_STATUS_BAD_REQUEST;
         error_set(&error, SWARD_INVALID,

@@ -83,6 +83,12 @@ def test_a_body_is_invited_or_refused_before_it_is_sent(field, route, header, an
         assert connection.recv(4096).split()[1] == answer
 
 
+def test_an_offer_of_http_2_is_passed_over(field):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABk"}
+    assert field.request("GET", "/v1/levels/a", None, offer)[0] == 200
+    assert field.request("POST", "/v1/levels/b/commands/level.create", "{}", offer)[0] == 200
+
+
 def test_a_large_upload_arrives_whole_and_an_abandoned_one_is_removed(field):
     content = noise(40 << 20).tobytes()
     upload = field.request("POST", "/v1/levels/a/uploads", content)[1]["upload"]

@@ -97,16 +97,12 @@ def test_silent_trickling_and_dead_clients_are_dropped_and_one_that_answers_ping
         each.close()
 
 
-def test_requests_sent_ahead_are_answered_in_order(field):
-    field.sward("bake a")
-    paths = ["/v1/levels/a/bakes/latest/g.swardbake", "/nowhere", "/v1/levels/a/bakes/latest/g.json", "/healthz"]
-    with connect(field, "".join(f"GET {path} HTTP/1.1\nHost: localhost\n\n" for path in paths)) as connection:
-        stream = connection.makefile("rb")
-        statuses = []
-        for _ in paths:
-            statuses.append(stream.readline().split()[1])
-            stream.read(int(http.client.parse_headers(stream)["Content-Length"]))
-    assert statuses == [b"200", b"404", b"200", b"200"]
+def test_a_request_that_is_sent_ahead_is_declined_and_holds_nobody_up(field):
+    post = "POST /v1/levels/a/commands/level.delete HTTP/1.1\nHost: localhost\nContent-Length: 2\n\n{}"
+    with connect(field, "GET /healthz HTTP/1.1\nHost: localhost\n\n" + post) as connection:
+        answered = connection.makefile("rb").read()
+    assert answered.count(b"HTTP/1.1") == 1 and b"Connection: close" in answered
+    assert field.request("GET", "/v1/levels/a")[0] == 200
 
 
 def test_metrics_count_what_happened_and_name_only_the_levels_of_the_token(field):
