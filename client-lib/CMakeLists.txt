@@ -4,12 +4,12 @@ set(public_headers ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/pro
 
 # The insides of libsward, for the library itself and for the project's own programs and tests.
 add_library(sward-replica STATIC
-    replica/painting.c replica/receiving.c replica/replica.c replica/requests.c replica/scene.c replica/scene_looks.c
-    replica/scene_queries.c)
+    replica/blades.c replica/greeting.c replica/outbox.c replica/painting.c replica/receiving.c replica/replica.c
+    replica/requests.c replica/scene.c replica/scene_looks.c replica/scene_queries.c replica/team.c)
 target_include_directories(sward-replica PUBLIC . ${public_headers})
 target_link_libraries(sward-replica PUBLIC sward-wire)
 
-add_library(sward-link STATIC link/address.c link/link.c link/mailbox.c link/websocket.c)
+add_library(sward-link STATIC link/address.c link/bell.c link/link.c link/mailbox.c link/websocket.c)
 target_link_libraries(sward-link PUBLIC sward-replica PRIVATE PkgConfig::libwebsockets Threads::Threads)
 
 add_library(sward SHARED $<TARGET_OBJECTS:sward-replica> $<TARGET_OBJECTS:sward-link>)

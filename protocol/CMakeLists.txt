@@ -10,8 +10,8 @@ add_library(sward-model STATIC
     model/entity.c model/field.c model/fingerprint.c model/ground.c model/layer.c model/layer_samples.c model/level.c
     model/species.c model/surface.c model/terrain.c model/tile.c model/volume.c model/volume_index.c
     model/wash.c model/world.c
-    edit/apply.c edit/brush.c edit/changes.c edit/describe.c edit/encode.c edit/entity_steps.c
-    edit/layer_steps.c edit/starter.c edit/stroke.c
+    edit/amendment.c edit/apply.c edit/brush.c edit/changes.c edit/describe.c edit/encode.c edit/entity_steps.c
+    edit/layer_steps.c edit/marks.c edit/region.c edit/rehearsal.c edit/restoration.c edit/starter.c edit/stroke.c
     placement/chunk.c placement/inputs.c placement/placer.c)
 target_include_directories(sward-model PUBLIC . include)
 target_include_directories(sward-model SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/xxhash)
@@ -37,7 +37,8 @@ if(SWARD_PLACEMENT_ONLY)
 endif()
 
 sward_require(libzstd libzstd-dev)
-add_library(sward-wire STATIC wire/compression.c wire/message.c wire/patch.c document/tile_pack.c)
+add_library(sward-wire STATIC wire/compression.c wire/holdings.c wire/message.c wire/patch.c wire/team.c
+    document/tile_pack.c)
 target_link_libraries(sward-wire PUBLIC sward-model PRIVATE PkgConfig::libzstd)
 
 sward_require(jansson libjansson-dev)

@@ -2,48 +2,53 @@
 
 #include "wire/message.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <libwebsockets.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 /* Past this much in a mailbox, its sender waits. */
 #define MAILBOX_FULL_BYTES (8 << 20)
 #define TRANSFER_BYTES (256 << 10)
 #define CONNECT_SECONDS 10
 
+/* A daemon that is silent for the first is pinged, and given up on after the second. */
+static const lws_retry_bo_t liveness = {.secs_since_valid_ping = 5, .secs_since_valid_hangup = 20};
+
 struct websocket {
-    address address;
-    route_path path;
-    char authorization[TOKEN_MAX_BYTES + 8];
+    const destination *destination;
+    const bell *bell;
+    double delay_s;
 
     mailbox inbox, outbox;
-    int bell[2]; /* a pipe, to wake the host */
-    atomic_bool closing, ended, paused;
-    sward_error ending; /* written before `ended` is set */
-    struct lws_context *context;
+    atomic_bool connected, closing, ended, paused;
+    sward_error ending;                  /* written before `ended` is set */
+    struct lws_context *_Atomic context; /* NULL until the thread has made it */
     pthread_t thread;
 
     /* The thread's own. */
+    lws_sorted_usec_list_t dialling;
     struct lws *connection; /* while it is open */
     letter *arriving;
 };
 
-static void ring(websocket *socket)
+static void wake_thread(websocket *socket)
 {
-    /* It can fail only if the pipe is full, and then the bell has been rung. */
-    const ssize_t written = write(socket->bell[1], "", 1);
-    (void)written;
+    struct lws_context *context = socket->context;
+    if (context)
+        lws_cancel_service(context);
+}
+
+static bool is_backed_up(websocket *socket)
+{
+    return mailbox_bytes(&socket->outbox) > MAILBOX_FULL_BYTES;
 }
 
 static int end(websocket *socket, sward_status status, const char *what, const char *why)
 {
     if (!socket->ended) {
-        error_set(&socket->ending, status, "%s %s: %s", what, socket->address.authority, why);
+        error_set(&socket->ending, status, "%s %s: %s", what, socket->destination->address.authority, why);
         socket->ended = true;
-        ring(socket);
+        bell_ring(socket->bell);
     }
     socket->connection = NULL;
     return -1;
@@ -51,6 +56,7 @@ static int end(websocket *socket, sward_status status, const char *what, const c
 
 static int on_fragment(websocket *socket, struct lws *connection, const void *bytes, size_t size)
 {
+    lws_validity_confirmed(connection);
     if (!socket->arriving)
         socket->arriving = letter_new();
     if (socket->arriving && socket->arriving->bytes.size + size > DAEMON_MESSAGE_MAX_BYTES)
@@ -68,13 +74,13 @@ static int on_fragment(websocket *socket, struct lws *connection, const void *by
         socket->paused = true;
         lws_rx_flow_control(connection, 0);
     }
-    ring(socket);
+    bell_ring(socket->bell);
     return 0;
 }
 
 static int on_writable(websocket *socket, struct lws *connection)
 {
-    const bool was_backed_up = websocket_is_backed_up(socket);
+    const bool was_backed_up = is_backed_up(socket);
     letter *next = mailbox_take(&socket->outbox);
     if (!next)
         return 0;
@@ -82,7 +88,7 @@ static int on_writable(websocket *socket, struct lws *connection)
         lws_write(connection, next->bytes.data + LWS_PRE, next->bytes.size - LWS_PRE, LWS_WRITE_BINARY);
     letter_free(next);
     if (was_backed_up)
-        ring(socket);
+        bell_ring(socket->bell);
     if (mailbox_bytes(&socket->outbox) > 0)
         lws_callback_on_writable(connection);
     return written < 0 ? -1 : 0;
@@ -105,12 +111,33 @@ static int on_refused(websocket *socket, struct lws *connection, const char *det
 {
     const unsigned status = lws_http_client_http_response(connection);
     char why[200];
+    if (status == 401)
+        return end(socket, SWARD_FORBIDDEN, "cannot connect to",
+                   *socket->destination->token ? "it does not know this token, which may have been revoked"
+                                               : "it needs a token");
+    if (status == 403)
+        return end(socket, SWARD_FORBIDDEN, "cannot connect to",
+                   *socket->destination->token ? "the token is not for this level"
+                                               : "without a token, it answers only to localhost");
+    if (detail && strstr(detail, "cert")) {
+        snprintf(why, sizeof why,
+                 "its certificate cannot be verified (%.100s); name the file of its authority", detail);
+        return end(socket, SWARD_FORBIDDEN, "cannot trust", why);
+    }
     if (status >= 300)
         snprintf(why, sizeof why, "it answered HTTP %u", status);
     else
         snprintf(why, sizeof why, "%s; is swardd running there?", detail ? detail : "no answer");
-    return end(socket, status == 401 || status == 403 ? SWARD_FORBIDDEN : SWARD_NETWORK, "cannot connect to",
-               why);
+    return end(socket, SWARD_NETWORK, "cannot connect to", why);
+}
+
+static int add_token(const websocket *socket, struct lws *connection, uint8_t **at, size_t room)
+{
+    char value[TOKEN_MAX_BYTES + 8];
+    const int length = snprintf(value, sizeof value, "Bearer %s", socket->destination->token);
+    return *socket->destination->token &&
+           lws_add_http_header_by_token(connection, WSI_TOKEN_HTTP_AUTHORIZATION, (const uint8_t *)value,
+                                        length, at, *at + room);
 }
 
 static int on_callback(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,
@@ -120,13 +147,11 @@ static int on_callback(struct lws *connection, enum lws_callback_reasons reason,
     websocket *socket = lws_context_user(lws_get_context(connection));
     switch (reason) {
     case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER:
-        return *socket->authorization &&
-               lws_add_http_header_by_token(connection, WSI_TOKEN_HTTP_AUTHORIZATION,
-                                            (const uint8_t *)socket->authorization,
-                                            (int)strlen(socket->authorization), in, *(uint8_t **)in + size);
+        return add_token(socket, connection, in, size);
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         socket->connection = connection;
-        on_woken(socket);
+        socket->connected = true;
+        bell_ring(socket->bell);
         return 0;
     case LWS_CALLBACK_EVENT_WAIT_CANCELLED:
         on_woken(socket);
@@ -153,21 +178,52 @@ static const struct lws_protocols protocols[] = {
     {0},
 };
 
-static void *serve(void *argument)
+static void dial(lws_sorted_usec_list_t *dialling)
 {
-    websocket *socket = argument;
+    websocket *socket = CONTAINER_OF(dialling, websocket, dialling);
+    const address *address = &socket->destination->address;
     const struct lws_client_connect_info target = {
         .context = socket->context,
-        .address = socket->address.host,
-        .port = socket->address.port,
-        .ssl_connection = socket->address.secure ? LCCSCF_USE_SSL : 0,
-        .path = socket->path.text,
-        .host = socket->address.authority,
+        .address = address->host,
+        .port = address->port,
+        .ssl_connection = address->secure ? LCCSCF_USE_SSL : 0,
+        .path = socket->destination->path.text,
+        .host = address->authority,
         .protocol = WEBSOCKET_PROTOCOL,
         .alpn = "http/1.1",
+        .retry_and_idle_policy = &liveness,
     };
     if (!lws_client_connect_via_info(&target))
         end(socket, SWARD_NETWORK, "cannot connect to", "no answer; is swardd running there?");
+    wake_thread(socket);
+}
+
+static void *serve(void *argument)
+{
+    websocket *socket = argument;
+    const destination *destination = socket->destination;
+    const struct lws_context_creation_info settings = {
+        .port = CONTEXT_PORT_NO_LISTEN,
+        .protocols = protocols,
+        .options = destination->address.secure
+                       ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT |
+                             (*destination->ca_file ? LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS : 0)
+                       : 0,
+        .client_ssl_ca_filepath = *destination->ca_file ? destination->ca_file : NULL,
+        .http_proxy_address = "", /* or it would take one from the environment, even for loopback */
+        .user = socket,
+        .gid = -1,
+        .uid = -1,
+        .fd_limit_per_thread = 8,
+        .pt_serv_buf_size = TRANSFER_BYTES,
+        .timeout_secs = CONNECT_SECONDS,
+    };
+    socket->context = lws_create_context(&settings);
+    if (!socket->context)
+        end(socket, SWARD_NETWORK, "cannot connect to", "the system is out of memory or files");
+    else
+        lws_sul_schedule(socket->context, 0, &socket->dialling, dial,
+                         1 + (lws_usec_t)(socket->delay_s * 1e6));
     while (!socket->closing && !socket->ended && lws_service(socket->context, 0) >= 0)
         continue;
     end(socket, SWARD_NETWORK, "lost the connection to", "it was closed");
@@ -190,36 +246,6 @@ static bool start_thread(websocket *socket)
     return started;
 }
 
-static sward_status start(websocket *socket, sward_error *error)
-{
-    if (pipe(socket->bell) != 0)
-        return failure(error, SWARD_IO, "cannot make a pipe: %s", strerror(errno));
-    for (int i = 0; i < 2; i++) {
-        fcntl(socket->bell[i], F_SETFL, O_NONBLOCK);
-        fcntl(socket->bell[i], F_SETFD, FD_CLOEXEC);
-    }
-
-    static pthread_once_t silenced = PTHREAD_ONCE_INIT;
-    pthread_once(&silenced, silence_logging);
-    const struct lws_context_creation_info settings = {
-        .port = CONTEXT_PORT_NO_LISTEN,
-        .protocols = protocols,
-        .options = socket->address.secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
-        .http_proxy_address = "", /* or it would take one from the environment, even for loopback */
-        .user = socket,
-        .gid = -1,
-        .uid = -1,
-        .fd_limit_per_thread = 8,
-        .pt_serv_buf_size = TRANSFER_BYTES,
-        .timeout_secs = CONNECT_SECONDS,
-    };
-    socket->context = lws_create_context(&settings);
-    if (!socket->context || !start_thread(socket))
-        return failure(error, SWARD_NETWORK,
-                       "cannot start a websocket: the system is out of memory, files or threads");
-    return SWARD_OK;
-}
-
 static void destroy(websocket *socket)
 {
     if (socket->context)
@@ -227,45 +253,43 @@ static void destroy(websocket *socket)
     letter_free(socket->arriving);
     mailbox_free(&socket->inbox);
     mailbox_free(&socket->outbox);
-    for (int i = 0; i < 2; i++)
-        if (socket->bell[i] >= 0)
-            close(socket->bell[i]);
     free(socket);
 }
 
-sward_status websocket_open(const address *address, const route_path *path, const char *token,
+sward_status websocket_open(const destination *destination, const bell *bell, double delay_s,
                             websocket **opened, sward_error *error)
 {
+    static pthread_once_t silenced = PTHREAD_ONCE_INIT;
+    pthread_once(&silenced, silence_logging);
     websocket *socket = calloc(1, sizeof *socket);
     if (!socket)
         return out_of_memory(error);
-    socket->address = *address;
-    socket->path = *path;
-    if (token && *token)
-        snprintf(socket->authorization, sizeof socket->authorization, "Bearer %s", token);
-    socket->bell[0] = socket->bell[1] = -1;
+    socket->destination = destination;
+    socket->bell = bell;
+    socket->delay_s = delay_s;
     mailbox_init(&socket->inbox);
     mailbox_init(&socket->outbox);
-
-    const sward_status status = start(socket, error);
-    if (status == SWARD_OK)
-        *opened = socket;
-    else
+    if (!start_thread(socket)) {
         destroy(socket);
-    return status;
+        return failure(error, SWARD_NETWORK, "cannot start a websocket: the system is out of threads");
+    }
+    *opened = socket;
+    return SWARD_OK;
 }
 
 void websocket_close(websocket *socket)
 {
+    if (!socket)
+        return;
     socket->closing = true;
-    lws_cancel_service(socket->context);
+    wake_thread(socket);
     pthread_join(socket->thread, NULL);
     destroy(socket);
 }
 
-bool websocket_is_backed_up(websocket *socket)
+bool websocket_has_room(websocket *socket)
 {
-    return mailbox_bytes(&socket->outbox) > MAILBOX_FULL_BYTES;
+    return socket->connected && !is_backed_up(socket);
 }
 
 sward_status websocket_send(websocket *socket, span bytes, sward_error *error)
@@ -278,7 +302,7 @@ sward_status websocket_send(websocket *socket, span bytes, sward_error *error)
     }
     memcpy(room + LWS_PRE, bytes.data, bytes.size);
     mailbox_put(&socket->outbox, outgoing);
-    lws_cancel_service(socket->context);
+    wake_thread(socket);
     return SWARD_OK;
 }
 
@@ -287,22 +311,15 @@ sward_status websocket_receive(websocket *socket, letter **received, sward_error
     *received = mailbox_take(&socket->inbox);
     if (!*received) {
         /* Quiet the bell and then look again, so that nothing that it rang for is missed. */
-        char rings[256];
-        while (read(socket->bell[0], rings, sizeof rings) == sizeof rings)
-            continue;
+        bell_quiet(socket->bell);
         const bool ended = socket->ended;
         *received = mailbox_take(&socket->inbox);
         if (*received || ended)
-            ring(socket);
+            bell_ring(socket->bell);
         if (!*received && ended)
             return error_pass_on(&socket->ending, error);
     }
     if (socket->paused)
-        lws_cancel_service(socket->context);
+        wake_thread(socket);
     return SWARD_OK;
-}
-
-int websocket_descriptor(const websocket *socket)
-{
-    return socket->bell[0];
 }

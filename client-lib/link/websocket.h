@@ -4,24 +4,35 @@
 
 #include "base/bytes.h"
 #include "link/address.h"
+#include "link/bell.h"
 #include "link/mailbox.h"
+
+#include <limits.h>
 
 typedef struct websocket websocket;
 
-/* Starts to connect. `token` may be NULL. */
-sward_status websocket_open(const address *address, const route_path *path, const char *token,
+typedef struct destination {
+    address address;
+    route_path path;
+    char token[TOKEN_MAX_BYTES + 1]; /* each may be empty */
+    char ca_file[PATH_MAX];
+} destination;
+
+/* Starts to connect after `delay_s`. The bell is readable from when there is news until websocket_receive has
+ * found none. It and the destination outlive the socket. */
+sward_status websocket_open(const destination *destination, const bell *bell, double delay_s,
                             websocket **opened, sward_error *error);
+
+/* Accepts NULL. */
 void websocket_close(websocket *socket);
 
-/* Whether so much is waiting to go out that the caller should keep the rest for now. */
-bool websocket_is_backed_up(websocket *socket);
+/* False until it has connected, and while so much is waiting to go out that the caller should keep the rest.
+ */
+bool websocket_has_room(websocket *socket);
 sward_status websocket_send(websocket *socket, span bytes, sward_error *error);
 
 /* Sets `*received` to the next message, now the caller's, or to NULL. Fails once the connection has ended and
  * all that it brought has been taken. */
 sward_status websocket_receive(websocket *socket, letter **received, sward_error *error);
-
-/* Readable from when there is news until websocket_receive has found none. */
-int websocket_descriptor(const websocket *socket);
 
 #endif

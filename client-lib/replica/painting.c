@@ -98,7 +98,7 @@ sward_status sward_replica_begin_stroke(sward_replica *replica, uint32_t surface
 {
     if (replica->stroke.open)
         return failure(error, SWARD_CONFLICT, "a stroke is open; end it first");
-    const hash128 unique = hash_pair(replica->identity, (hash128){replica->last_batch, 0});
+    const hash128 unique = hash_pair(replica->identity, (hash128){replica->outbox.last_batch, 0});
     open_stroke stroke = {.open = true, .part = {.surface = surface, .stroke = unique.low}};
     TRY(brush_from_public(brush, &stroke.part.brush, error));
     replica->stroke = stroke;

@@ -1,11 +1,14 @@
 #include "replica/replica.h"
 
+#include "wire/team.h"
+
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define OUTGOING_MAX_BYTES (256 << 20)
+#define UNSAVED_MAX_BYTES (256 << 20)
 
 sward_replica_options sward_replica_defaults(void)
 {
@@ -14,14 +17,14 @@ sward_replica_options sward_replica_defaults(void)
 
 static sward_status start(sward_replica *replica, const sward_replica_options *options, sward_error *error)
 {
+    outbox_init(&replica->outbox);
+    replica->view = (view){.blades_radius_m = -1, .ground_radius_m = -1};
+    snprintf(replica->artist, sizeof replica->artist, "%s", options->artist);
     TRY(scene_init(&replica->scene, options->on_event, options->user, error));
     if (getentropy(&replica->identity, sizeof replica->identity) != 0)
         return failure(error, SWARD_IO, "the system gave no random bytes: %s", strerror(errno));
-    const message hello = {.type = MESSAGE_HELLO,
-                           .version = PROTOCOL_VERSION,
-                           .identity = replica->identity,
-                           .payload = span_of_text(options->artist)};
-    return replica_send(replica, &hello, error);
+    TRY(kernel_choose(NULL, &replica->placer.kernel, error));
+    return replica_greet(replica, false, error);
 }
 
 sward_status sward_replica_create(const sward_replica_options *options, sward_replica **replica,
@@ -49,8 +52,12 @@ void sward_replica_destroy(sward_replica *replica)
     scene_free(&replica->scene);
     patcher_free(&replica->patcher);
     buffer_free(&replica->expanded);
-    buffer_free(&replica->outgoing);
+    placer_free(&replica->placer);
+    outbox_free(&replica->outbox);
     buffer_free(&replica->awaited);
+    buffer_free(&replica->doubts);
+    buffer_free(&replica->colleagues);
+    buffer_free(&replica->locks);
     free(replica);
 }
 
@@ -64,86 +71,111 @@ void sward_replica_get_state(const sward_replica *replica, sward_replica_state *
     const sward_replica_state whole = {
         .size = state->size,
         .synced = replica->synced,
-        .last_batch = replica->last_batch,
-        .unsaved_edits = replica->unsaved_edits,
+        .last_batch = replica->outbox.last_batch,
+        .unsaved_edits = replica->outbox.unsaved,
         .bytes_received = replica->bytes_received,
+        .unsaved_bytes = replica->outbox.bytes,
+        .online = replica->online,
+        .role = replica->role,
     };
     memcpy(state, &whole, state->size < sizeof whole ? state->size : sizeof whole);
 }
 
 sward_view sward_view_around(double x, double z, double radius_m)
 {
-    return (sward_view){sizeof(sward_view), x, z, radius_m, radius_m};
+    return (sward_view){sizeof(sward_view), x, z, radius_m, radius_m, UNBOUNDED, false};
 }
 
 sward_status sward_replica_subscribe(sward_replica *replica, const sward_view *view, sward_error *error)
 {
     if (view->size < sizeof *view)
         return failure(error, SWARD_INVALID, "the view did not come from sward_view_around");
-    const message message = {.type = MESSAGE_VIEW,
-                             .view_number = replica->view_number + 1,
-                             .view = {view->x, view->z, view->blades_radius_m, view->ground_radius_m}};
-    TRY(view_check(&message.view, error));
-    TRY(replica_check_room(replica, error));
-    TRY(replica_send(replica, &message, error));
+    const struct view wanted = {
+        view->x, view->z, view->blades_radius_m, view->ground_radius_m, view->whole_radius_m, view->derive};
+    TRY(view_check(&wanted, error));
+    replica->view = wanted;
     replica->view_number++;
+    replica->view_is_due = true;
+    replica->synced = false;
     return SWARD_OK;
 }
 
 sward_status replica_check_room(const sward_replica *replica, sward_error *error)
 {
-    if (replica->outgoing.size - replica->outgoing_taken < OUTGOING_MAX_BYTES)
+    if (replica->outbox.bytes < UNSAVED_MAX_BYTES)
         return SWARD_OK;
-    return failure(error, SWARD_NOT_READY, "%d MB of edits are waiting to be sent", OUTGOING_MAX_BYTES >> 20);
+    return failure(error, SWARD_NOT_READY, "%d MB of edits are waiting to be saved", UNSAVED_MAX_BYTES >> 20);
+}
+
+static sward_status post(sward_replica *replica, const message *message, sward_error *error)
+{
+    list letters;
+    list_init(&letters);
+    TRY(letters_add(&letters, message, error));
+    (message->batch ? outbox_post_batch : outbox_post)(&replica->outbox, &letters);
+    return SWARD_OK;
 }
 
 sward_status replica_send(sward_replica *replica, const message *message, sward_error *error)
 {
-    buffer *outgoing = &replica->outgoing;
-    if (replica->outgoing_taken > outgoing->size / 2) {
-        outgoing->size -= replica->outgoing_taken;
-        memmove(outgoing->data, outgoing->data + replica->outgoing_taken, outgoing->size);
-        replica->outgoing_taken = 0;
-    }
-    const size_t size_before = outgoing->size;
-    put_message(outgoing, message);
-    if (outgoing->failed) {
-        outgoing->size = size_before;
-        outgoing->failed = false;
-        return out_of_memory(error);
-    }
+    TRY(post(replica, message, error));
     replica->synced = false;
     return SWARD_OK;
-}
-
-void replica_count_batch(sward_replica *replica)
-{
-    replica->last_batch++;
-    replica->unanswered++;
-    replica->unsaved_edits++;
 }
 
 sward_status replica_send_batch(sward_replica *replica, message_type type, buffer *payload,
                                 sward_error *error)
 {
-    const message message = {.type = type, .batch = replica->last_batch + 1, .payload = buffer_span(payload)};
+    const message message = {
+        .type = type, .batch = replica->outbox.last_batch + 1, .payload = buffer_span(payload)};
     const sward_status status =
         payload->failed ? out_of_memory(error) : replica_send(replica, &message, error);
     buffer_free(payload);
-    if (status == SWARD_OK)
-        replica_count_batch(replica);
     return status;
+}
+
+/* What cannot be posted for want of memory stays due. */
+static void post_what_is_due(sward_replica *replica)
+{
+    const message view = {.type = MESSAGE_VIEW, .view_number = replica->view_number, .view = replica->view};
+    if (replica->view_is_due)
+        replica->view_is_due = post(replica, &view, NULL) != SWARD_OK;
+    if (!replica->presence_is_due)
+        return;
+    buffer shown = {0};
+    put_presence(&shown, &replica->presence);
+    replica->presence_is_due =
+        shown.failed ||
+        post(replica, &(message){.type = MESSAGE_PRESENCE, .payload = buffer_span(&shown)}, NULL) != SWARD_OK;
+    buffer_free(&shown);
 }
 
 const void *sward_replica_take_outgoing(sward_replica *replica, size_t *size)
 {
-    const uint8_t *first = replica->outgoing.data + replica->outgoing_taken;
-    reader in = reader_of((span){first, replica->outgoing.size - replica->outgoing_taken});
-    message next;
-    *size = 0;
-    while (in.left > 0 && take_message(&in, &next, NULL) == SWARD_OK &&
-           *size + next.size <= CLIENT_MESSAGE_MAX_BYTES)
-        *size += next.size;
-    replica->outgoing_taken += *size;
-    return *size ? first : NULL;
+    buffer *taken = &replica->outbox.taken;
+    buffer_clear(taken);
+    post_what_is_due(replica);
+    outbox_take(&replica->outbox);
+    replica->greeted |= taken->size > 0;
+    *size = taken->size;
+    return *size ? taken->data : NULL;
+}
+
+sward_status sward_replica_disconnected(sward_replica *replica, const sward_error *cause, sward_error *error)
+{
+    if (!replica->greeted)
+        return SWARD_OK;
+    TRY(replica_greet(replica, true, error));
+    const bool was_online = replica->online;
+    const bool had_team = replica->colleagues.size + replica->locks.size > 0;
+    replica->greeted = replica->online = replica->synced = false;
+    replica->presence_is_due = replica->presence.size > 0;
+    buffer *const forgotten[] = {&replica->awaited, &replica->doubts, &replica->colleagues, &replica->locks};
+    for (size_t i = 0; i < COUNT_OF(forgotten); i++)
+        buffer_clear(forgotten[i]);
+    if (had_team)
+        scene_announce(&replica->scene, &(sward_event){.type = SWARD_EVENT_TEAM});
+    if (was_online)
+        scene_announce(&replica->scene, &(sward_event){.type = SWARD_EVENT_OFFLINE, .error = cause});
+    return SWARD_OK;
 }

@@ -23,15 +23,17 @@ sward_status sward_replica_upload(sward_replica *replica, const void *bytes, siz
 {
     TRY(replica_check_room(replica, error));
     reader in = reader_of((span){bytes, size});
-    const size_t queued = replica->outgoing.size - replica->outgoing_taken;
+    list pieces;
+    list_init(&pieces);
     do {
-        message piece = {.type = MESSAGE_UPLOAD, .batch = replica->last_batch + 1, .left = in.left};
+        message piece = {.type = MESSAGE_UPLOAD, .batch = replica->outbox.last_batch + 1, .left = in.left};
         piece.payload = take_bytes(&in, in.left < UPLOAD_PIECE_BYTES ? in.left : UPLOAD_PIECE_BYTES);
-        if (replica_send(replica, &piece, error) != SWARD_OK) {
-            replica->outgoing.size = replica->outgoing_taken + queued;
-            return out_of_memory(error);
+        if (letters_add(&pieces, &piece, error) != SWARD_OK) {
+            letters_discard(&pieces);
+            return SWARD_NO_MEMORY;
         }
     } while (in.left > 0);
-    replica_count_batch(replica);
+    outbox_post_batch(&replica->outbox, &pieces);
+    replica->synced = false;
     return SWARD_OK;
 }

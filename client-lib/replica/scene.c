@@ -92,10 +92,11 @@ const chunk *scene_chunk(const sward_scene *scene, chunk_id id)
     return held ? held->blades : NULL;
 }
 
-/* Either run may be NULL. */
-static void tell_run(const audience *audience, chunk_id id, uint32_t species, const run *before,
-                     const run *after)
+static void tell_run(const audience *audience, chunk_id id, uint32_t species, const chunk *was,
+                     const chunk *is)
 {
+    const run *before = chunk_run(was, species);
+    const run *after = chunk_run(is, species);
     const uint32_t before_count = before ? before->count : 0;
     const uint32_t total = after ? after->count : 0;
     uint32_t first = 0;
@@ -106,7 +107,7 @@ static void tell_run(const audience *audience, chunk_id id, uint32_t species, co
     while (end > first && end <= before_count &&
            memcmp(&before->blades[end - 1], &after->blades[end - 1], sizeof(blade)) == 0)
         end--;
-    if (first < end || total != before_count)
+    if (first < end || total != before_count || was->cut != is->cut)
         tell(audience, &(sward_event){.type = SWARD_EVENT_BLADES,
                                       .surface = id.surface,
                                       .chunk = id.number,
@@ -114,7 +115,7 @@ static void tell_run(const audience *audience, chunk_id id, uint32_t species, co
                                       .first = first,
                                       .count = end - first,
                                       .total = total,
-                                      .thinning = 1});
+                                      .thinning = 1U << 2 * is->cut});
 }
 
 static void tell_chunk(const audience *audience, chunk_id id, const chunk *before, const chunk *after,
@@ -125,9 +126,9 @@ static void tell_chunk(const audience *audience, chunk_id id, const chunk *befor
     after = after ? after : &bare;
     for (const run *run = before->runs; run < before->runs + before->run_count; run++)
         if (!chunk_run(after, run->species))
-            tell_run(audience, id, run->species, run, NULL);
+            tell_run(audience, id, run->species, before, after);
     for (const run *run = after->runs; run < after->runs + after->run_count; run++)
-        tell_run(audience, id, run->species, chunk_run(before, run->species), run);
+        tell_run(audience, id, run->species, before, after);
     tell(audience, &(sward_event){.type = SWARD_EVENT_CHUNK,
                                   .surface = id.surface,
                                   .chunk = id.number,

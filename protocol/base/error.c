@@ -23,6 +23,7 @@ const char *sward_status_name(sward_status status)
         [SWARD_NETWORK] = "network",
         [SWARD_NO_MEMORY] = "no-memory",
         [SWARD_NOT_READY] = "not-ready",
+        [SWARD_LOCKED] = "locked",
     };
     return (size_t)status < COUNT_OF(names) ? names[status] : "unknown";
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #ifndef __clang_analyzer__
@@ -45,6 +46,31 @@ bool hash_from_text(const char *digits, hash128 *hash)
         *half = *half << 4 | (uint64_t)(strchr(alphabet, digits[i]) - alphabet);
     }
     return true;
+}
+
+static int compare_hashes(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(hash128));
+}
+
+size_t hashes_sort(buffer *hashes)
+{
+    hash128 *all = (void *)hashes->data;
+    const size_t count = hashes->size / sizeof *all;
+    size_t kept = 0;
+    if (count > 1)
+        qsort(all, count, sizeof *all, compare_hashes);
+    for (size_t i = 0; i < count; i++)
+        if (kept == 0 || !hash_equal(all[kept - 1], all[i]))
+            all[kept++] = all[i];
+    hashes->size = kept * sizeof *all;
+    return kept;
+}
+
+bool hashes_have(const buffer *hashes, hash128 hash)
+{
+    return hashes->size > 0 &&
+           bsearch(&hash, hashes->data, hashes->size / sizeof hash, sizeof hash, compare_hashes);
 }
 
 void put_hash(buffer *out, hash128 hash)

@@ -34,6 +34,12 @@ static inline bool hash_is_zero(hash128 hash)
     return (hash.low | hash.high) == 0;
 }
 
+/* Sorts a buffer of hashes and drops those that repeat. Returns how many are left. */
+size_t hashes_sort(buffer *hashes);
+
+/* For those that are sorted. */
+bool hashes_have(const buffer *hashes, hash128 hash);
+
 void put_hash(buffer *out, hash128 hash);
 hash128 take_hash(reader *in);
 

@@ -17,27 +17,37 @@ static const struct {
     [STEP_WASHES] = {step_washes, 0},       [STEP_END_STROKE] = {step_end_stroke, 0},
 };
 
+bool edit_next_step(reader *edit, step *step)
+{
+    if (edit->left == 0)
+        return false;
+    step->type = take_u8(edit);
+    step->body = reader_of(take_section(edit));
+    return !edit->failed;
+}
+
+sward_status editing_apply_step(editing *editing, step *step, sward_error *error)
+{
+    const step_type type = step->type;
+    if (type >= STEP_TYPE_END || !steps[type].apply)
+        return failure(error, SWARD_UNSUPPORTED, "an edit has a step of type %u, which this version lacks",
+                       type);
+    if (editing->source != EDIT_FROM_DAEMON && !(steps[type].open_to >> editing->source & 1))
+        return failure(error, SWARD_FORBIDDEN, "%s, but not a step of type %u",
+                       editing_by_artist(editing) ? "a client may send strokes and texels"
+                                                  : "a description may build a level",
+                       type);
+    TRY(editing_spend(editing, TILE_SAMPLES, error));
+    TRY(steps[type].apply(editing, &step->body, error));
+    return reader_finished(&step->body) ? SWARD_OK : step_malformed(error, "a step of an edit");
+}
+
 static sward_status apply_steps(editing *editing, span edit, sward_error *error)
 {
-    for (reader in = reader_of(edit); in.left > 0;) {
-        const uint8_t type = take_u8(&in);
-        reader body = reader_of(take_section(&in));
-        if (in.failed)
-            return step_malformed(error, "a step of an edit");
-        if (type >= STEP_TYPE_END || !steps[type].apply)
-            return failure(error, SWARD_UNSUPPORTED,
-                           "an edit has a step of type %u, which this version lacks", type);
-        if (editing->source != EDIT_FROM_DAEMON && !(steps[type].open_to >> editing->source & 1))
-            return failure(error, SWARD_FORBIDDEN, "%s, but not a step of type %u",
-                           editing_by_artist(editing) ? "a client may send strokes and texels"
-                                                      : "a description may build a level",
-                           type);
-        TRY(editing_spend(editing, TILE_SAMPLES, error));
-        TRY(steps[type].apply(editing, &body, error));
-        if (!reader_finished(&body))
-            return step_malformed(error, "a step of an edit");
-    }
-    return SWARD_OK;
+    reader in = reader_of(edit);
+    for (step next; edit_next_step(&in, &next);)
+        TRY(editing_apply_step(editing, &next, error));
+    return in.failed ? step_malformed(error, "a step of an edit") : SWARD_OK;
 }
 
 /* What a preset map holds, and what its open strokes could still make it hold. False if tiles are evicted. */
@@ -78,7 +88,7 @@ static sward_status seal(editing *editing, const level *before, sward_error *err
     return level_seal(editing->draft, before, error);
 }
 
-sward_status edit_apply(const level *before, span edit, edit_source source, level **after, buffer *touched,
+sward_status edit_apply(const level *before, span edit, edit_source source, level **after, marks *touched,
                         sward_error *error)
 {
     editing editing = {.draft = level_draft(before), .source = source, .touched = touched};
@@ -87,7 +97,7 @@ sward_status edit_apply(const level *before, span edit, edit_source source, leve
     sward_status status = apply_steps(&editing, edit, error);
     if (status == SWARD_OK)
         status = seal(&editing, before, error);
-    if (status == SWARD_OK && touched && touched->failed)
+    if (status == SWARD_OK && touched && touched->items.failed)
         status = out_of_memory(error);
     if (status == SWARD_OK)
         *after = editing.draft;
@@ -135,13 +145,38 @@ sward_status editing_spend(editing *editing, uint64_t texels, sward_error *error
         (unsigned long long)EDIT_MAX_WORK);
 }
 
-void editing_touch(editing *editing, const surface *surface, sward_channel channel, tile_rect tiles)
+void editing_touch(editing *editing, const surface *surface, sward_channel channel, tile_rect tiles,
+                   bool breaks)
 {
-    if (!editing->touched)
-        return;
-    put_u32(editing->touched, surface->entity.id);
-    put_u8(editing->touched, (uint8_t)channel);
-    put_small_rect(editing->touched, tiles);
+    if (editing->touched)
+        marks_add(editing->touched, &(mark){ENTITY_SURFACE, (uint8_t)channel, surface->entity.id, breaks,
+                                            tiles, surface->channels[channel].shape});
+}
+
+void editing_touch_settings(editing *editing, const entity *entity, bool breaks)
+{
+    if (editing->touched)
+        marks_add(editing->touched, &(mark){.kind = (uint8_t)entity->kind,
+                                            .channel = MARK_SETTINGS,
+                                            .id = entity->id,
+                                            .breaks = breaks});
+}
+
+tile_rect editing_tiles(const editing *editing, const surface *surface, sward_channel channel)
+{
+    if (!editing->focus)
+        return EVERY_TILE;
+    const mark *wanted = marks_find(editing->focus, ENTITY_SURFACE, surface->entity.id, channel);
+    return wanted && layer_exists(&surface->channels[channel]) ? wanted->tiles : (tile_rect){0};
+}
+
+palette palette_of_both(const surface *a, const surface *b)
+{
+    palette both = surface_palette(a);
+    const palette other = surface_palette(b);
+    for (size_t i = 0; i < sizeof both.bits; i++)
+        both.bits[i] |= other.bits[i];
+    return both;
 }
 
 sward_status editing_add_presets(const editing *editing, surface *surface, span bytes, sward_error *error)
@@ -152,10 +187,19 @@ sward_status editing_add_presets(const editing *editing, surface *surface, span 
         palette_add(&after, bytes.data[i]);
     if (memcmp(&before, &after, sizeof after) == 0)
         return SWARD_OK;
-    for (uint32_t byte = 1; byte <= UINT8_MAX; byte++)
+    for (uint32_t byte = 1; byte <= UINT8_MAX && !editing->focus; byte++)
         if (palette_has(&after, byte) && !palette_has(&before, byte) && !level_preset(editing->draft, byte))
             return failure(error, SWARD_NOT_FOUND, "the level has no preset with byte %u", byte);
     return entity_attach(&surface->entity, SURFACE_PALETTE, (span){after.bits, sizeof after}, error);
+}
+
+void surface_make_map(surface *surface, sward_channel channel, layer_shape shape)
+{
+    layer_reset(&surface->channels[channel], shape);
+    for (sward_channel each = 0; channel < CONTROL_CHANNELS && each < CONTROL_CHANNELS; each++) {
+        shape.fill = shape.width > 0 ? surface_neutral(surface, each) : 0;
+        layer_reset(&surface->channels[each], shape);
+    }
 }
 
 sward_status editing_open_map(editing *editing, surface *surface, sward_channel channel, sward_error *error)
@@ -168,14 +212,13 @@ sward_status editing_open_map(editing *editing, surface *surface, sward_channel 
     if (layer_exists(&surface->channels[channel]))
         return SWARD_OK;
 
+    const layer_shape shape = surface_map_shape(surface, channel);
+    surface_make_map(surface, channel, shape);
+    editing_touch(editing, surface, channel, (tile_rect){0}, false);
     if (channel == SWARD_CHANNEL_PRESETS) {
-        const layer_shape shape = surface_map_shape(surface, channel);
-        layer_reset(&surface->channels[channel], shape);
         TRY(entity_attach(&surface->entity, SURFACE_PALETTE, (span){0}, error));
         return editing_add_presets(editing, surface, (span){&shape.fill, 1}, error);
     }
-    for (sward_channel each = 0; each < CONTROL_CHANNELS; each++)
-        layer_reset(&surface->channels[each], surface_map_shape(surface, each));
     const int64_t last_id = level_world(editing->draft)->last_id;
     surface->map_id = last_id + (last_id < UINT32_MAX);
     return editing_note_id(editing, (uint32_t)surface->map_id, error);

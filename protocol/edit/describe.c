@@ -25,8 +25,14 @@ static void describe_settings(buffer *edit, const entity *was, const entity *is)
         edit->size = size_before;
 }
 
-static void describe_entity(buffer *edit, const entity *was, const entity *is)
+void describe_entity(buffer *edit, const entity *was, const entity *is)
 {
+    if (was && !continues(was, is)) {
+        edit_put_remove(edit, was->kind, was->id);
+        was = NULL;
+    }
+    if (!is)
+        return;
     if (!was)
         edit_put_create(edit, is->kind, is->id, is->name);
     describe_settings(edit, was, is);
@@ -46,10 +52,10 @@ static void describe_entity(buffer *edit, const entity *was, const entity *is)
 void describe_structure(buffer *edit, const level *before, const level *after)
 {
     for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
-        /* Removals go first, since they free names. */
+        /* Removals go first, since they make room. */
         for (catalog_walk walk = level_walk(before, after, kind); catalog_walk_next(&walk);)
             if (walk.was && !continues(walk.was, walk.is))
-                edit_put_remove(edit, kind, walk.was->id);
+                describe_entity(edit, walk.was, NULL);
         for (catalog_walk walk = level_walk(before, after, kind); catalog_walk_next(&walk);)
             if (walk.is)
                 describe_entity(edit, continues(walk.was, walk.is) ? walk.was : NULL, walk.is);
@@ -81,13 +87,26 @@ static void describe_tiles(naming *naming, uint32_t id, sward_channel channel, c
     section_close(naming->edit, step);
 }
 
-void describe_layer(buffer *edit, uint32_t id, sward_channel channel, const layer *before, const layer *after,
-                    const tile_listener *listener)
+void describe_layer(buffer *edit, uint32_t id, sward_channel channel, const layer *layer)
 {
-    const bool reshaped = !before || !layer_shape_equal(before->shape, after->shape);
-    if (reshaped)
-        edit_put_layer(edit, id, channel, after->shape);
-    describe_tiles(&(naming){edit, listener}, id, channel, reshaped ? NULL : before, after);
+    edit_put_layer(edit, id, channel, layer->shape);
+    describe_tiles(&(naming){edit, NULL}, id, channel, NULL, layer);
+}
+
+void describe_replacement(buffer *edit, const level *before, const level *after)
+{
+    describe_structure(edit, before, after);
+    for (size_t i = 0; i < level_count(after, ENTITY_SURFACE); i++) {
+        const surface *is = level_surface_at(after, i);
+        for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++)
+            if (layer_exists(&is->channels[channel]))
+                describe_layer(edit, is->entity.id, channel, &is->channels[channel]);
+    }
+
+    /* An id is never given out twice. */
+    if (level_world(before)->last_id > level_world(after)->last_id)
+        edit_put_set(edit, ENTITY_WORLD, WORLD_ID, "last-id",
+                     (field_value){{(double)level_world(before)->last_id}});
 }
 
 static void put_tile_section(naming *naming, const layer *before, const layer *after)

@@ -8,6 +8,9 @@
  * A layer whose shape changes comes out empty. */
 void describe_structure(buffer *edit, const level *before, const level *after);
 
+/* The same for one entity. Either may be NULL. */
+void describe_entity(buffer *edit, const entity *was, const entity *is);
+
 /* Told of each tile that a description names, perhaps more than once. */
 typedef struct tile_listener {
     void (*named)(void *context, tile *tile);
@@ -18,10 +21,13 @@ typedef struct tile_listener {
  * name only. `listener` may be NULL. */
 void describe_level(buffer *edit, const level *before, const level *after, const tile_listener *listener);
 
-/* Appends the steps that give a channel of surface `id` the shape and tiles of `after`, where it now has
- * those of `before`. `listener` may be NULL. */
-void describe_layer(buffer *edit, uint32_t id, sward_channel channel, const layer *before, const layer *after,
-                    const tile_listener *listener);
+/* Appends the steps that replace a channel of surface `id` with `layer`. They name every tile, so that they
+ * give the same whatever came before them is undone. */
+void describe_layer(buffer *edit, uint32_t id, sward_channel channel, const layer *layer);
+
+/* Appends the steps that make `before` equal to `after`, which has no open strokes, replacing each layer so.
+ */
+void describe_replacement(buffer *edit, const level *before, const level *after);
 
 /* The surface of `before` that describe_structure keeps as `surface`; NULL if it makes a new one. */
 const surface *surface_predecessor(const level *before, const surface *surface);

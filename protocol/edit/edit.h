@@ -7,6 +7,7 @@
 #define SWARD_EDIT_EDIT_H
 
 #include "edit/brush.h"
+#include "edit/marks.h"
 #include "model/level.h"
 
 /* The numbers are stored. */
@@ -37,14 +38,25 @@ typedef enum edit_source {
 /* Makes the level that follows `before`. SWARD_NOT_READY means that tiles are wanted: fetch them and apply
  * the edit again.
  *
- * `touched`, unless NULL, gets the tiles that the edit wrote or a stroke covered, whether or not a sample
- * changed: those that a replay without it must redo. Each entry is a u32 surface, a u8 channel and a
- * tile_rect of four u16. */
-sward_status edit_apply(const level *before, span edit, edit_source source, level **after, buffer *touched,
+ * Where the edit reached is added to `touched`, unless that is NULL. */
+sward_status edit_apply(const level *before, span edit, edit_source source, level **after, marks *touched,
                         sward_error *error);
 
 /* As edit_apply, replacing `*current` on success. */
 sward_status edit_advance(level **current, span edit, edit_source source, sward_error *error);
+
+typedef struct step {
+    step_type type;
+    reader body;
+} step;
+
+/* Moves on to the next step. False at the end; and at one that is cut short, with `edit->failed` set. */
+bool edit_next_step(reader *edit, step *step);
+
+typedef void tile_name_visitor(void *context, hash128 hash);
+
+/* Visits the tiles that an edit names, which must be in storage for it to be replayed. */
+void edit_visit_tile_names(span edit, tile_name_visitor *visit, void *context);
 
 /* For stroke_part.surface: every terrain that the stroke passes over. */
 #define EVERY_SURFACE 0
@@ -66,11 +78,9 @@ void edit_put_stroke(buffer *edit, const stroke_part *part);
 /* Ends a stroke wherever it is open, for an artist who left without doing so. */
 void edit_put_end_stroke(buffer *edit, uint64_t stroke);
 
-/* Likewise for every stroke that is open in a level. */
-void edit_put_end_all_strokes(buffer *edit, const level *level);
-
-/* Moves on to the next part of a stroke in an edit, and reads all of it but its points. False at the end, or
- * at a step that is malformed. */
+/* Moves on to the next part of a stroke in an edit, and reads all of it but its points. A step that ends a
+ * stroke reads as a part with that stroke and nothing else. False at the end, or at a step that is malformed.
+ */
 bool edit_next_stroke(reader *edit, stroke_part *part);
 
 /* Returns where the caller must put the samples, row by row; NULL if memory ran out. */
@@ -94,5 +104,12 @@ size_t edit_open_washes(buffer *edit, uint32_t surface, sward_channel channel);
 
 /* Names a tile that is in storage; a zero hash removes the one there. */
 void put_tile_name(buffer *edit, int32_t x, int32_t z, hash128 hash);
+
+typedef struct tile_name {
+    int32_t x, z;
+    hash128 hash;
+} tile_name;
+
+tile_name take_tile_name(reader *in);
 
 #endif

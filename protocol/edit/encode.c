@@ -42,18 +42,6 @@ void edit_put_end_stroke(buffer *edit, uint64_t stroke)
     section_close(edit, step);
 }
 
-void edit_put_end_all_strokes(buffer *edit, const level *level)
-{
-    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
-        for (int channel = 0; channel < PAINTED_CHANNELS; channel++) {
-            const wash_stack *stack = level_surface_at(level, i)->washes[channel];
-            for (size_t j = 0; stack && j < stack->count; j++)
-                if (!stack->washes[j].ended)
-                    edit_put_end_stroke(edit, stack->washes[j].stroke);
-        }
-    }
-}
-
 uint8_t *edit_put_texels(buffer *edit, uint32_t surface, sward_channel channel, texel_rect texels,
                          sample_type type)
 {

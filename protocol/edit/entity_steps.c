@@ -16,7 +16,9 @@ static sward_status take_owned_entity(editing *editing, reader *in, entity **own
     entity_kind kind;
     uint32_t id;
     TRY(take_entity_name(in, &kind, &id, error));
-    return editing_own(editing, kind, id, owned, error);
+    TRY(editing_own(editing, kind, id, owned, error));
+    editing_touch_settings(editing, *owned, false);
+    return SWARD_OK;
 }
 
 static sward_status check_room(const catalog *catalog, const entity_class *class, uint32_t id,
@@ -47,6 +49,7 @@ sward_status step_create(editing *editing, reader *in, sward_error *error)
     entity *made = entity_new(kind, id, name);
     if (!made || !catalog_add(slot, made))
         return out_of_memory(error);
+    editing_touch_settings(editing, made, true);
     return kind == ENTITY_PRESET ? SWARD_OK : editing_note_id(editing, id, error);
 }
 
@@ -74,6 +77,10 @@ sward_status step_remove(editing *editing, reader *in, sward_error *error)
     TRY(take_owned_entity(editing, in, &owned, error));
     if (owned->kind == ENTITY_WORLD)
         return step_malformed(error, "the kind of an entity");
+    editing_touch_settings(editing, owned, true);
+    for (sward_channel channel = 0; owned->kind == ENTITY_SURFACE && channel < SWARD_CHANNEL_COUNT; channel++)
+        if (layer_exists(&((surface *)owned)->channels[channel]))
+            editing_touch(editing, (surface *)owned, channel, EVERY_TILE, true);
     return catalog_remove(&editing->draft->catalogs[owned->kind], owned->id) ? SWARD_OK
                                                                              : out_of_memory(error);
 }

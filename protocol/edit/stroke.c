@@ -171,7 +171,7 @@ static sward_status sweep_tile(painting *painting, const texel_grid *grid, const
     if (rect_is_empty(raised))
         return SWARD_OK;
     wash->texels = rect_union(wash->texels, raised);
-    editing_touch(painting->editing, painting->surface, painting->channel, tiles_under(raised));
+    editing_touch(painting->editing, painting->surface, painting->channel, tiles_under(raised), false);
     TRY(layer_set_samples(&wash->coverage, painting->editing->draft->pool, tile_x, tile_z, coverage, error));
     painting->texels_laid = 0;
     TRY(composite(painting, tile_x, tile_z, raised, error));
@@ -181,9 +181,10 @@ static sward_status sweep_tile(painting *painting, const texel_grid *grid, const
 static sward_status sweep_all(painting *painting, const stroke_part *part, sward_error *error)
 {
     const texel_grid grid = texel_grid_of(painting->surface, painting->channel);
+    const tile_rect wanted = editing_tiles(painting->editing, painting->surface, painting->channel);
     for (size_t i = 0; i < sweep_count(part); i++) {
         const sweep sweep = sweep_at(part, i, &grid);
-        const tile_rect tiles = tiles_under(texels_near(&grid, &sweep));
+        const tile_rect tiles = rect_intersection(tiles_under(texels_near(&grid, &sweep)), wanted);
         for (int32_t z = tiles.z0; z < tiles.z1; z++)
             for (int32_t x = tiles.x0; x < tiles.x1; x++)
                 TRY(sweep_tile(painting, &grid, &sweep, x, z, error));
@@ -278,6 +279,8 @@ static sward_status paint_surface(editing *editing, const surface *shared, const
                                   sward_error *error)
 {
     painting painting = {.editing = editing, .channel = part->brush.channel};
+    if (rect_is_empty(editing_tiles(editing, shared, painting.channel)))
+        return SWARD_OK;
     const wash_stack *stack = shared->washes[painting.channel];
     TRY(editing_spend(editing, VISITS_PER_SURFACE + 4 * part->point_count + (stack ? 4 * stack->count : 0),
                       error));
@@ -313,22 +316,29 @@ static sward_status take_stroke_head(reader *in, stroke_part *part, sward_error 
 
 bool edit_next_stroke(reader *edit, stroke_part *part)
 {
-    while (edit->left > 0) {
-        const uint8_t type = take_u8(edit);
-        reader body = reader_of(take_section(edit));
-        if (type == STEP_STROKE)
-            return take_stroke_head(&body, part, NULL) == SWARD_OK;
+    for (step next; edit_next_step(edit, &next);) {
+        if (next.type == STEP_STROKE)
+            return take_stroke_head(&next.body, part, NULL) == SWARD_OK;
+        if (next.type == STEP_END_STROKE) {
+            *part = (stroke_part){.stroke = take_u64(&next.body), .ends = true};
+            return !next.body.failed;
+        }
     }
     return false;
 }
 
-sward_status step_end_stroke(editing *editing, reader *in, sward_error *error)
+sward_status editing_end_stroke(editing *editing, uint64_t stroke, sward_error *error)
 {
-    stroke_part last = {.stroke = take_u64(in), .ends = true};
+    stroke_part last = {.stroke = stroke, .ends = true};
     for (size_t i = 0; i < level_count(editing->draft, ENTITY_SURFACE); i++)
         for (last.brush.channel = 0; last.brush.channel < PAINTED_CHANNELS; last.brush.channel++)
             TRY(paint_surface(editing, level_surface_at(editing->draft, i), &last, error));
     return SWARD_OK;
+}
+
+sward_status step_end_stroke(editing *editing, reader *in, sward_error *error)
+{
+    return editing_end_stroke(editing, take_u64(in), error);
 }
 
 sward_status step_stroke(editing *editing, reader *in, sward_error *error)
@@ -345,9 +355,9 @@ sward_status step_stroke(editing *editing, reader *in, sward_error *error)
 
     if (part.surface != EVERY_SURFACE) {
         const surface *surface = level_surface(editing->draft, part.surface);
-        if (!surface)
+        if (!surface && !editing->focus)
             return failure(error, SWARD_NOT_FOUND, "the level has no surface with id %u", part.surface);
-        return paint_surface(editing, surface, &part, error);
+        return surface ? paint_surface(editing, surface, &part, error) : SWARD_OK;
     }
     for (size_t i = 0; i < level_count(editing->draft, ENTITY_SURFACE); i++)
         TRY(paint_surface(editing, level_surface_at(editing->draft, i), &part, error));

@@ -107,6 +107,8 @@ void tile_release(tile *tile)
 
 const uint8_t *tile_use(tile *tile)
 {
+    if (!tile->bytes && tile->pool->read)
+        tile_fetched(tile_retain(tile), tile->pool->read(tile->pool->context, tile_hash(tile), tile->size));
     if (tile->bytes && tile->stored)
         list_append(&tile->pool->evictable, &tile->link);
     else if (!tile->bytes && tile->unreadable)

@@ -23,6 +23,11 @@ typedef struct tile_pool {
     size_t resident_bytes;
     size_t unstored_bytes;
     hash128 unreadable; /* a tile that was asked for and cannot be had; the pool's owner clears it */
+
+    /* For a thread that may wait: unless NULL, it is asked for evicted bytes on the spot. It returns them
+     * from malloc, or NULL if they cannot be read. */
+    uint8_t *(*read)(void *context, hash128 hash, size_t size);
+    void *context;
 } tile_pool;
 
 typedef struct tile {

@@ -55,6 +55,22 @@ void chunk_seal(chunk *chunk)
     }
 }
 
+chunk chunk_prefix(const chunk *whole, uint32_t cut)
+{
+    if (cut == 0)
+        return *whole;
+    chunk prefix = {.candidates = whole->candidates, .cut = cut};
+    for (const run *each = whole->runs; each < whole->runs + whole->run_count; each++) {
+        const run part = {.species = each->species,
+                          .count = blades_before(each, whole->candidates >> 2 * cut),
+                          .blades = each->blades};
+        if (part.count > 0)
+            prefix.runs[prefix.run_count++] = part;
+    }
+    chunk_seal(&prefix);
+    return prefix;
+}
+
 chunk *chunk_new(const chunk *shape)
 {
     chunk *made = malloc(sizeof *made + chunk_blade_count(shape) * sizeof(blade));

@@ -36,6 +36,8 @@ typedef struct chunk {
     uint32_t run_count;
     run runs[SPECIES_PER_SURFACE]; /* by rising species id */
     hash128 hash;                  /* zero without blades */
+    uint32_t cut; /* how many tiers it lacks: it has the blades of the leading 1 / 4^cut of its candidates */
+    hash128 key;  /* in a replica: of the inputs that it was placed from */
 } chunk;
 
 /* Names a chunk in a level. */
@@ -55,6 +57,9 @@ const run *chunk_run(const chunk *chunk, uint32_t species);
 
 /* Computes the hashes from the records. */
 void chunk_seal(chunk *chunk);
+
+/* The prefix of a whole, sealed chunk that lacks `cut` tiers. It shares the records. */
+chunk chunk_prefix(const chunk *whole, uint32_t cut);
 
 /* A chunk with the runs of `shape` and room for their records, in one block to be freed with free(). */
 chunk *chunk_new(const chunk *shape);

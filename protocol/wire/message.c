@@ -19,21 +19,23 @@ typedef struct wire_field {
 typedef struct layout {
     const char *name;
     bool has_payload;
-    wire_field fields[6]; /* up to the first of size 0 */
+    wire_field fields[8]; /* up to the first of size 0 */
 } layout;
 
 /* clang-format off */
 static const layout layouts[] = {
-    [MESSAGE_HELLO]   = {"hello",   true,  {FIELD(version), FIELD(capabilities), IDENTITY}},
+    [MESSAGE_HELLO]   = {"hello",   true,  {FIELD(version), FIELD(capabilities), IDENTITY, FIELD(batch)}},
     [MESSAGE_VIEW]    = {"view",    false, {FIELD(view_number), FIELD(view.x), FIELD(view.z),
-                                            FIELD(view.blades_radius_m), FIELD(view.ground_radius_m)}},
+                                            FIELD(view.blades_radius_m), FIELD(view.ground_radius_m),
+                                            FIELD(view.whole_radius_m), FIELD(view.derives)}},
     [MESSAGE_EDIT]    = {"edit",    true,  {FIELD(batch)}},
     [MESSAGE_RESEND]  = {"resend",  false, {CHUNK}},
     [MESSAGE_COMMAND] = {"command", true,  {FIELD(batch)}},
     [MESSAGE_UPLOAD]  = {"upload",  true,  {FIELD(batch), FIELD(left)}},
-    [MESSAGE_WELCOME] = {"welcome", false, {FIELD(version), FIELD(capabilities), IDENTITY, FIELD(sequence)}},
+    [MESSAGE_WELCOME] = {"welcome", false, {FIELD(version), FIELD(capabilities), IDENTITY, FIELD(sequence),
+                                            FIELD(role)}},
     [MESSAGE_INPUTS]  = {"inputs",  true,  {FIELD(sequence)}},
-    [MESSAGE_PATCH]   = {"patch",   true,  {CHUNK}},
+    [MESSAGE_PATCH]   = {"patch",   true,  {CHUNK, FIELD(cut), IDENTITY}},
     [MESSAGE_DROP]    = {"drop",    false, {CHUNK}},
     [MESSAGE_SYNCED]  = {"synced",  false, {FIELD(view_number), FIELD(sequence)}},
     [MESSAGE_APPLIED] = {"applied", false, {FIELD(batch), FIELD(sequence)}},
@@ -41,6 +43,11 @@ static const layout layouts[] = {
     [MESSAGE_REFUSED] = {"refused", true,  {FIELD(batch), FIELD(status)}},
     [MESSAGE_ERROR]   = {"error",   true,  {FIELD(status)}},
     [MESSAGE_REPLY]   = {"reply",   true,  {FIELD(batch)}},
+
+    [MESSAGE_HOLDINGS]   = {"holdings",   true, {{0}}},
+    [MESSAGE_PRESENCE]   = {"presence",   true, {{0}}},
+    [MESSAGE_COLLEAGUES] = {"colleagues", true, {{0}}},
+    [MESSAGE_LOCKS]      = {"locks",      true, {{0}}},
 };
 /* clang-format on */
 
@@ -90,8 +97,9 @@ void message_to_error(const message *message, sward_error *error)
 {
     const size_t length =
         message->payload.size < sizeof error->message ? message->payload.size : sizeof error->message;
-    error_set(error, message->status == SWARD_OK ? SWARD_MALFORMED : message->status, "%.*s", (int)length,
-              length ? (const char *)message->payload.data : "");
+    error_set(error, message->status == SWARD_OK ? SWARD_MALFORMED : message->status, "%.*s",
+              length ? (int)length : 64,
+              length ? (const char *)message->payload.data : "the daemon gave no reason");
 }
 
 sward_status view_check(const view *view, sward_error *error)
@@ -100,7 +108,7 @@ sward_status view_check(const view *view, sward_error *error)
     if (!(__builtin_fabs(view->x) <= reach_m && __builtin_fabs(view->z) <= reach_m))
         return failure(error, SWARD_INVALID, "the centre of a view must be within %g m of the origin",
                        reach_m);
-    if (is_none(view->blades_radius_m) || is_none(view->ground_radius_m))
+    if (is_none(view->blades_radius_m) || is_none(view->ground_radius_m) || is_none(view->whole_radius_m))
         return failure(error, SWARD_INVALID, "the radius of a view must be a number");
     return SWARD_OK;
 }

@@ -25,6 +25,8 @@ typedef enum message_type {
     MESSAGE_RESEND = 4,
     MESSAGE_COMMAND = 5,
     MESSAGE_UPLOAD = 6,
+    MESSAGE_HOLDINGS = 7,
+    MESSAGE_PRESENCE = 8,
 
     MESSAGE_WELCOME = 32,
     MESSAGE_INPUTS = 33,
@@ -36,14 +38,21 @@ typedef enum message_type {
     MESSAGE_REFUSED = 39,
     MESSAGE_ERROR = 40,
     MESSAGE_REPLY = 41,
+    MESSAGE_COLLEAGUES = 42,
+    MESSAGE_LOCKS = 43,
 
     MESSAGE_OPTIONAL = 128
 } message_type;
+
+/* In the capabilities of a hello: holdings follow, and then a view. */
+#define HELLO_RESUMES 1
 
 /* Where a client looks. A radius may be infinite, and a negative one asks for nothing. */
 typedef struct view {
     double x, z;
     double blades_radius_m, ground_radius_m;
+    double whole_radius_m; /* chunks beyond it come as prefixes */
+    uint8_t derives;       /* 1 if the client places chunks itself */
 } view;
 
 /* Each type uses the members that its layout in message.c names; the rest are zero. */
@@ -51,13 +60,15 @@ typedef struct message {
     message_type type;
     uint16_t version;
     uint32_t capabilities;
-    hash128 identity; /* the client's, or the daemon's epoch */
+    hash128 identity; /* the client's, the daemon's epoch, or a chunk's input key */
     uint64_t sequence;
     uint64_t batch;
     uint64_t left; /* bytes of an upload, from this piece on */
     uint32_t view_number;
     view view;
     chunk_id chunk;
+    uint8_t cut;
+    uint8_t role;   /* a sward_role */
     uint8_t status; /* a sward_status */
     span payload;   /* an edit, a patch, a command, bytes of a file or UTF-8 text */
     size_t size;    /* of the whole message, once read */

@@ -12,7 +12,8 @@
 #define BODY_MAX_BYTES ((size_t)CHUNK_MAX_CANDIDATES * (sizeof(blade) + 8))
 
 enum {
-    PATCH_WHOLE = 1
+    PATCH_WHOLE = 1,
+    PATCH_HASH_ONLY = 2
 };
 
 static const run no_blades;
@@ -278,6 +279,17 @@ void put_patch(buffer *out, patcher *patcher, const chunk *before, const chunk *
     put_hash(out, after->hash);
     put_compressed(out, &patcher->compressor, buffer_span(body));
     out->failed |= body->failed;
+}
+
+void put_hash_patch(buffer *out, const chunk *after)
+{
+    put_u8(out, PATCH_HASH_ONLY);
+    put_hash(out, after->hash);
+}
+
+bool patch_is_hash_only(span patch)
+{
+    return patch.size == 1 + sizeof(hash128) && patch.data[0] == PATCH_HASH_ONLY;
 }
 
 bool patch_is_whole(span patch)

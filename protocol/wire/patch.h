@@ -17,6 +17,10 @@ void patcher_free(patcher *patcher);
 /* Appends the patch from `before` to `after`. A NULL `before` makes a patch that applies to anything. */
 void put_patch(buffer *out, patcher *patcher, const chunk *before, const chunk *after);
 
+/* Appends a patch that gives only the hash of `after`, for a client that places chunks itself. */
+void put_hash_patch(buffer *out, const chunk *after);
+bool patch_is_hash_only(span patch);
+
 /* Whether a patch replaces its chunk, whatever that holds. */
 bool patch_is_whole(span patch);
 

@@ -42,9 +42,15 @@ sward_status bakery_gather(bakery *bakery, const level *level, const surface *su
     return *inputs ? SWARD_OK : out_of_memory(error);
 }
 
-cached *bakery_find_patch(bakery *bakery, hash128 from_key, hash128 to_key)
+hash128 patch_wish_key(patch_wish wish, hash128 to_key)
 {
-    return cache_find(&bakery->results, hash_pair(from_key, to_key));
+    const hash128 manner = {(uint64_t)wish.from_cut << 8 | wish.to_cut, wish.hash_only};
+    return hash_pair(hash_pair(wish.from_key, to_key), manner);
+}
+
+cached *bakery_find_patch(bakery *bakery, patch_wish wish, hash128 to_key)
+{
+    return cache_find(&bakery->results, patch_wish_key(wish, to_key));
 }
 
 /* NULL if nothing is known of the version, or memory ran out. */
@@ -64,12 +70,18 @@ static void run_order(job *job, size_t worker)
 {
     patch_order *order = CONTAINER_OF(job, patch_order, job);
     workbench *bench = &order->bakery->benches[worker];
-    const chunk *before = blades_of(&order->from, &bench->placer);
+    const patch_wish wish = order->wish;
+    const chunk *before = wish.hash_only ? NULL : blades_of(&order->from, &bench->placer);
     const chunk *after = blades_of(&order->to, &bench->placer);
     if (!after)
         return;
     buffer_clear(&bench->patch);
-    put_patch(&bench->patch, &bench->patcher, before, after);
+    const chunk held = before ? chunk_prefix(before, wish.from_cut) : (chunk){0};
+    const chunk wanted = chunk_prefix(after, wish.to_cut);
+    if (wish.hash_only)
+        put_hash_patch(&bench->patch, &wanted);
+    else
+        put_patch(&bench->patch, &bench->patcher, before ? &held : NULL, &wanted);
     uint8_t *bytes = bench->patch.failed ? NULL : malloc(bench->patch.size);
     if (bytes)
         order->patch = (span){memcpy(bytes, bench->patch.data, bench->patch.size), bench->patch.size};
@@ -91,12 +103,15 @@ static void on_order_done(job *job)
     bakery *bakery = order->bakery;
 
     /* A stroke makes many versions of a few chunks. They must not push out the chunks that others look at. */
-    put_away(bakery, &order->from, order->from_key);
-    cache_demote(&bakery->results, order->from_key);
-    cache_demote(&bakery->inputs, order->from_key);
+    const hash128 from_key = order->wish.from_key;
+    put_away(bakery, &order->from, from_key);
+    if (!hash_equal(from_key, order->to_key)) {
+        cache_demote(&bakery->results, from_key);
+        cache_demote(&bakery->inputs, from_key);
+    }
     put_away(bakery, &order->to, order->to_key);
 
-    const hash128 key = hash_pair(order->from_key, order->to_key);
+    const hash128 key = patch_wish_key(order->wish, order->to_key);
     cached *patch = order->patch.data
                         ? cache_add(&bakery->results, key, (void *)order->patch.data, order->patch.size)
                         : NULL;
@@ -104,10 +119,12 @@ static void on_order_done(job *job)
     cached_release(patch);
 }
 
-void bakery_order_patch(bakery *bakery, patch_order *order, hash128 from_key, cached *inputs)
+void bakery_order_patch(bakery *bakery, patch_order *order, patch_wish wish, cached *inputs)
 {
+    const hash128 from_key = wish.from_key;
+    const bool painted = !hash_is_zero(from_key) && !hash_equal(from_key, inputs->entry.key);
     *order = (patch_order){
-        .from_key = from_key,
+        .wish = wish,
         .to_key = inputs->entry.key,
         .delivered = order->delivered,
         .job = {.run = run_order, .done = on_order_done},
@@ -115,5 +132,5 @@ void bakery_order_patch(bakery *bakery, patch_order *order, hash128 from_key, ca
         .from = {cache_find(&bakery->inputs, from_key), cache_find(&bakery->results, from_key), NULL},
         .to = {inputs, cache_find(&bakery->results, inputs->entry.key), NULL},
     };
-    workers_submit(bakery->workers, &order->job, hash_is_zero(from_key) ? URGENCY_LOOKING : URGENCY_PAINTING);
+    workers_submit(bakery->workers, &order->job, painted ? URGENCY_PAINTING : URGENCY_LOOKING);
 }

@@ -38,15 +38,26 @@ void bakery_stop(bakery *bakery);
 sward_status bakery_gather(bakery *bakery, const level *level, const surface *surface, uint32_t chunk_number,
                            cached **inputs, sward_error *error);
 
-/* A reference to the patch between two versions of a chunk, or NULL. A zero `from_key` is a whole patch. */
-cached *bakery_find_patch(bakery *bakery, hash128 from_key, hash128 to_key);
+/* Which patch a subscriber needs, to get to some version of a chunk. */
+typedef struct patch_wish {
+    hash128 from_key; /* zero for a whole patch */
+    uint8_t from_cut, to_cut;
+    bool hash_only;
+} patch_wish;
+
+/* Names the patch. */
+hash128 patch_wish_key(patch_wish wish, hash128 to_key);
+
+/* A reference, or NULL. */
+cached *bakery_find_patch(bakery *bakery, patch_wish wish, hash128 to_key);
 
 /* Asks for a patch. The memory is the asker's, and must last until `delivered`. */
 typedef struct patch_order {
-    hash128 from_key, to_key;
+    patch_wish wish;
+    hash128 to_key;
 
     /* On the loop. `patch` is borrowed, and NULL if memory ran out. It is a whole one if the bakery no longer
-     * knows `from_key`. */
+     * knows the version that it is from. */
     void (*delivered)(struct patch_order *order, cached *patch);
 
     /* The bakery's own. */
@@ -60,6 +71,6 @@ typedef struct patch_order {
 } patch_order;
 
 /* Takes over the reference to `inputs`. */
-void bakery_order_patch(bakery *bakery, patch_order *order, hash128 from_key, cached *inputs);
+void bakery_order_patch(bakery *bakery, patch_order *order, patch_wish wish, cached *inputs);
 
 #endif

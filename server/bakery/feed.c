@@ -50,7 +50,11 @@ typedef struct interest {
     lane *asked_in; /* while waiting or ready */
     cached *patch;  /* while ready */
     hash128 key;    /* of the version that it holds, or will once the patch is taken; zero for none */
-    hash128 blades; /* the hash of what it has been sent */
+    uint8_t cut;    /* likewise */
+    uint8_t wanted_cut, sent_cut;
+    hash128 blades;    /* the hash of what it has been sent */
+    bool told;         /* of any version; one that derives may have blades even if that had none */
+    bool needs_blades; /* even if it derives */
 } interest;
 
 typedef struct slot_order {
@@ -110,14 +114,28 @@ static void make_current(interest *interest)
 static void make_lacking(interest *interest)
 {
     make_current(interest);
-    list_append(&interest->subscriber->lanes[hash_is_zero(interest->key) ? LANE_NEW : LANE_HELD].lacking,
+    list_append(&interest->subscriber
+                     ->lanes[hash_is_zero(interest->key) || interest->cut != interest->wanted_cut ? LANE_NEW
+                                                                                                  : LANE_HELD]
+                     .lacking,
                 &interest->queue);
+}
+
+static bool holds_present(const interest *interest)
+{
+    return hash_equal(interest->key, interest->slot->key) && interest->cut == interest->wanted_cut;
+}
+
+static patch_wish wish_of(const interest *interest)
+{
+    return (patch_wish){interest->key, interest->cut, interest->wanted_cut,
+                        interest->subscriber->derives && !interest->needs_blades};
 }
 
 /* It now holds the version `interest->key`, which the level may have left behind. */
 static void settle(interest *interest)
 {
-    if (hash_equal(interest->key, interest->slot->key))
+    if (holds_present(interest))
         make_current(interest);
     else
         make_lacking(interest);
@@ -129,8 +147,10 @@ static void deliver(interest *interest, hash128 key, cached *patch)
 {
     subscriber *subscriber = interest->subscriber;
     const span bytes = patch ? (span){patch->data, patch->size} : (span){0};
+    const bool recut = interest->wanted_cut != interest->sent_cut && !hash_is_zero(interest->blades);
     interest->key = key;
-    if (patch && !hash_equal(patch_result_hash(bytes), interest->blades)) {
+    interest->cut = interest->wanted_cut;
+    if (patch && (recut || !hash_equal(patch_result_hash(bytes), interest->blades))) {
         interest->patch = cached_retain(patch);
         list_append(&interest->asked_in->ready, &interest->queue);
     } else {
@@ -164,7 +184,8 @@ static void on_delivered(patch_order *order, cached *patch)
     list served;
     list_init(&served);
     list_for_each (link, &slot->waiters)
-        if (patch && hash_equal(CONTAINER_OF(link, interest, queue)->key, order->from_key))
+        if (patch && hash_equal(patch_wish_key(wish_of(CONTAINER_OF(link, interest, queue)), order->to_key),
+                                patch->entry.key))
             list_append(&served, link);
     while (!list_is_empty(&served))
         deliver(CONTAINER_OF(list_pop(&served), interest, queue), order->to_key, patch);
@@ -180,7 +201,7 @@ static void on_delivered(patch_order *order, cached *patch)
 }
 
 /* Takes over the reference to `inputs`. */
-static void place_order(slot *slot, hash128 from_key, cached *inputs)
+static void place_order(slot *slot, patch_wish wish, cached *inputs)
 {
     feed *feed = slot->feed;
     slot_order *made = malloc(sizeof *made);
@@ -191,9 +212,9 @@ static void place_order(slot *slot, hash128 from_key, cached *inputs)
     }
     *made = (slot_order){.order.delivered = on_delivered, .slot = slot};
     slot->order = &made->order;
-    if (!hash_is_zero(from_key))
+    if (!hash_is_zero(wish.from_key))
         slot->next_order_ms = alarm_clock_now_ms(feed->alarm.clock) + CADENCE_MS;
-    bakery_order_patch(feed_retain(feed)->bakery, slot->order, from_key, inputs);
+    bakery_order_patch(feed_retain(feed)->bakery, slot->order, wish, inputs);
 }
 
 /* Gives the waiters what needs no work, and orders a patch for the first of the rest. */
@@ -201,7 +222,7 @@ static void serve(slot *slot)
 {
     feed *feed = slot->feed;
     const surface *surface = level_surface(feed->live->current, slot->id.surface);
-    if (!surface || list_is_empty(&slot->waiters))
+    if (!surface || slot->id.number >= rect_area(terrain_chunks(surface)) || list_is_empty(&slot->waiters))
         return;
     cached *inputs;
     sward_error error;
@@ -219,17 +240,16 @@ static void serve(slot *slot)
     slot->key = inputs->entry.key;
     list_for_each (link, &slot->waiters) {
         interest *waiter = CONTAINER_OF(link, interest, queue);
-        cached *patch = hash_equal(waiter->key, slot->key)
-                            ? NULL
-                            : bakery_find_patch(feed->bakery, waiter->key, slot->key);
-        if (patch || hash_equal(waiter->key, slot->key))
+        cached *patch =
+            holds_present(waiter) ? NULL : bakery_find_patch(feed->bakery, wish_of(waiter), slot->key);
+        if (patch || holds_present(waiter))
             deliver(waiter, slot->key, patch);
         cached_release(patch);
     }
     if (list_is_empty(&slot->waiters))
         cached_release(inputs);
     else
-        place_order(slot, CONTAINER_OF(slot->waiters.next, interest, queue)->key, inputs);
+        place_order(slot, wish_of(CONTAINER_OF(slot->waiters.next, interest, queue)), inputs);
 }
 
 static void on_alarm(alarm_call *alarm)
@@ -345,6 +365,7 @@ void subscriber_join(subscriber *subscriber, feed *feed)
 {
     subscriber->feed = feed_retain(feed);
     list_init(&subscriber->interests);
+    list_init(&subscriber->claimed);
     for (size_t i = 0; i < COUNT_OF(subscriber->lanes); i++) {
         list_init(&subscriber->lanes[i].lacking);
         list_init(&subscriber->lanes[i].ready);
@@ -356,7 +377,7 @@ static void free_interests(list *interests, buffer *dropped)
 {
     while (!list_is_empty(interests)) {
         interest *gone = CONTAINER_OF(list_pop(interests), interest, in_subscriber);
-        if (dropped && !hash_is_zero(gone->blades))
+        if (dropped && gone->told)
             put_bytes(dropped, &gone->slot->id, sizeof(chunk_id));
         make_current(gone);
         list_remove(&gone->in_slot);
@@ -394,7 +415,8 @@ static slot *add_slot(feed *feed, chunk_id id)
     return made;
 }
 
-static bool add_interest(subscriber *subscriber, chunk_id id)
+/* Found or made, and moved to the end of the subscriber's. NULL if memory ran out. */
+static interest *take_interest(subscriber *subscriber, chunk_id id)
 {
     slot *slot = find_slot(subscriber->feed, id);
     interest *wanted = find_interest(subscriber, slot);
@@ -403,7 +425,7 @@ static bool add_interest(subscriber *subscriber, chunk_id id)
         slot = slot || !wanted ? slot : add_slot(subscriber->feed, id);
         if (!wanted || !slot) {
             free(wanted);
-            return false;
+            return NULL;
         }
         *wanted = (interest){.subscriber = subscriber, .slot = slot};
         list_init(&wanted->in_subscriber);
@@ -412,14 +434,38 @@ static bool add_interest(subscriber *subscriber, chunk_id id)
         list_append(&slot->interests, &wanted->in_slot);
     }
     list_append(&subscriber->interests, &wanted->in_subscriber);
+    return wanted;
+}
+
+sward_status subscriber_claim(subscriber *subscriber, const held_version *held, sward_error *error)
+{
+    interest *claimed = take_interest(subscriber, held->id);
+    if (!claimed)
+        return out_of_memory(error);
+    claimed->key = held->key;
+    claimed->cut = claimed->wanted_cut = claimed->sent_cut = held->cut;
+    claimed->blades = held->blades;
+    claimed->told = true;
+    list_append(&subscriber->claimed, &claimed->queue);
+    return SWARD_OK;
+}
+
+static bool add_interest(subscriber *subscriber, const wanted_chunk *chunk)
+{
+    interest *wanted = take_interest(subscriber, chunk->id);
+    if (!wanted)
+        return false;
+    const uint8_t kept = hash_is_zero(wanted->key) ? chunk->cut : wanted->wanted_cut;
+    wanted->wanted_cut = (uint8_t)max_i32(chunk->least_cut, min_i32(kept, chunk->cut));
 
     /* Those not yet asked for take their place in the new order. */
-    if (!wanted->asked_in && (hash_is_zero(wanted->key) || list_is_linked(&wanted->queue)))
+    if (!wanted->asked_in &&
+        (hash_is_zero(wanted->key) || list_is_linked(&wanted->queue) || !holds_present(wanted)))
         make_lacking(wanted);
     return true;
 }
 
-sward_status subscriber_set_chunks(subscriber *subscriber, const chunk_id *chunks, size_t count,
+sward_status subscriber_set_chunks(subscriber *subscriber, const wanted_chunk *chunks, size_t count,
                                    buffer *dropped, sward_error *error)
 {
     list unwanted;
@@ -427,7 +473,7 @@ sward_status subscriber_set_chunks(subscriber *subscriber, const chunk_id *chunk
     list_append_all(&unwanted, &subscriber->interests);
     bool whole = true;
     for (size_t i = 0; i < count && whole; i++)
-        whole = add_interest(subscriber, chunks[i]);
+        whole = add_interest(subscriber, &chunks[i]);
     free_interests(&unwanted, dropped);
     ask_for_more(subscriber);
     return whole && !dropped->failed ? SWARD_OK : out_of_memory(error);
@@ -439,20 +485,24 @@ void subscriber_resend(subscriber *subscriber, chunk_id id)
     if (!wrong)
         return;
     wrong->key = (hash128){0};
+    wrong->needs_blades = true;
     wrong->blades = (hash128){1, 0}; /* not the hash of any chunk, even an empty one */
     make_lacking(wrong);
     ask_for_more(subscriber);
 }
 
-cached *subscriber_take_patch(subscriber *subscriber, chunk_id *id)
+cached *subscriber_take_patch(subscriber *subscriber, held_version *given)
 {
     for (size_t i = 0; i < COUNT_OF(subscriber->lanes); i++) {
         if (list_is_empty(&subscriber->lanes[i].ready))
             continue;
         interest *next = CONTAINER_OF(subscriber->lanes[i].ready.next, interest, queue);
         cached *patch = cached_retain(next->patch);
-        *id = next->slot->id;
         next->blades = patch_result_hash((span){patch->data, patch->size});
+        next->sent_cut = next->cut;
+        next->needs_blades = false;
+        next->told = true;
+        *given = (held_version){next->slot->id, next->cut, next->key, next->blades};
         settle(next);
         return patch;
     }

@@ -9,4 +9,7 @@ call_step terrain_add, terrain_heights, terrain_remove;
 call_step map_import, map_resize, map_copy, map_remove;
 call_step entity_list, entity_add, entity_set, entity_remove, volume_copy, volume_import;
 
+/* levels.c: makes `call->level_name` the call's level: a new one, or with `replace` one that is there. */
+sward_status call_enter_level(call *call, bool replace, sward_error *error);
+
 #endif

@@ -108,10 +108,7 @@ sward_status level_set(call *call, sward_error *error)
 static sward_status compose_replacement(call *call, const level *level, buffer *edit, sward_error *error)
 {
     (void)error;
-    describe_level(edit, level, call->imported, NULL);
-    if (level_world(level)->last_id > level_world(call->imported)->last_id)
-        edit_put_set(edit, ENTITY_WORLD, WORLD_ID, "last-id",
-                     (field_value){{(double)level_world(level)->last_id}});
+    describe_replacement(edit, level, call->imported);
     return SWARD_OK;
 }
 
@@ -186,23 +183,28 @@ static void on_description_read(transfer *transfer, const sward_error *error)
     call_continue(CONTAINER_OF(transfer, call, transfer), store_tiles, error);
 }
 
+sward_status call_enter_level(call *call, bool replace, sward_error *error)
+{
+    room *room;
+    if (rooms_find(&call->swardd->rooms, call->level_name, &room, NULL) != SWARD_OK)
+        return call_add_level(call, error);
+    if (!replace)
+        return failure(error, SWARD_CONFLICT,
+                       "there is already a level \"%s\"; pass --replace, or choose another name",
+                       call->level_name);
+    call->live = live_level_retain(room->live);
+    return SWARD_OK;
+}
+
 sward_status level_import(call *call, sward_error *error)
 {
     spool_file *description, *tiles;
     bool replace;
-    room *room;
     TRY(call_claim(call, call_argument(call, "description"), &description, error));
     TRY(call_claim(call, call_argument(call, "tiles"), &tiles, error));
     TRY(call_switch(call, "replace", &replace, error));
     TRY(call_reply(call, "name", json_string(call->level_name), error));
-    if (rooms_find(&call->swardd->rooms, call->level_name, &room, NULL) != SWARD_OK)
-        TRY(call_add_level(call, error));
-    else if (replace)
-        call->live = live_level_retain(room->live);
-    else
-        return failure(error, SWARD_CONFLICT,
-                       "there is already a level \"%s\"; pass --replace, or choose another name",
-                       call->level_name);
+    TRY(call_enter_level(call, replace, error));
     call->transfer.finished = on_description_read;
     transfer_bytes_in(&call->transfer, call->live, description->path, DESCRIPTION_MAX_BYTES);
     return SWARD_OK;

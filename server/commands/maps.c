@@ -45,11 +45,14 @@ static void put_number(buffer *edit, const surface *surface, const char *name, d
     edit_put_set(edit, ENTITY_SURFACE, surface->entity.id, name, (field_value){{number}});
 }
 
+/* Passes over a layer that is the very one that the surface has. */
 static void put_layers(buffer *edit, const surface *surface, map_kind kind, const layer *layers)
 {
-    for (sward_channel channel = maps[kind].first; channel < maps[kind].end; channel++)
-        describe_layer(edit, surface->entity.id, channel, &surface->channels[channel], &layers[channel],
-                       NULL);
+    for (sward_channel channel = maps[kind].first; channel < maps[kind].end; channel++) {
+        const layer *own = &surface->channels[channel];
+        if (own->root != layers[channel].root || !layer_shape_equal(own->shape, layers[channel].shape))
+            describe_layer(edit, surface->entity.id, channel, &layers[channel]);
+    }
 }
 
 static sward_status put_new_map_id(buffer *edit, const level *level, const surface *surface,

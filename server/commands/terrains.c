@@ -96,9 +96,7 @@ static void put_nodata(call *call, const surface *terrain, buffer *edit)
 static sward_status put_heights(call *call, const surface *terrain, buffer *edit, sward_error *error)
 {
     put_nodata(call, terrain, edit);
-    describe_layer(edit, call->subject, SWARD_CHANNEL_TERRAIN,
-                   terrain ? &terrain->channels[SWARD_CHANNEL_TERRAIN] : NULL,
-                   &call->layers[SWARD_CHANNEL_TERRAIN], NULL);
+    describe_layer(edit, call->subject, SWARD_CHANNEL_TERRAIN, &call->layers[SWARD_CHANNEL_TERRAIN]);
     return put_range(call, terrain, edit, error);
 }
 

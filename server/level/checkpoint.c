@@ -118,30 +118,11 @@ void checkpoint_if_due(live_level *live)
         checkpoint_now(live);
 }
 
-static sward_status read_wanted_tiles(live_level *live, sward_error *error)
-{
-    database *database = store_startup_database(live->services->store);
-    for (tile *wanted = tile_pool_take_wanted(&live->pool); wanted;
-         wanted = tile_pool_take_wanted(&live->pool)) {
-        uint8_t *samples = NULL;
-        const sward_status status =
-            database_read_tile(database, live->id, tile_hash(wanted), wanted->size, &samples, error);
-        tile_fetched(wanted, samples);
-        TRY(status);
-    }
-    return SWARD_OK;
-}
-
 static sward_status replay(live_level *live, const stored_edit *stored, sward_error *error)
 {
-    sward_status status = edit_advance(&live->current, stored->edit, stored->source, error);
-    while (status == SWARD_NOT_READY) {
-        TRY(read_wanted_tiles(live, error));
-        status = edit_advance(&live->current, stored->edit, stored->source, error);
-    }
-    if (status == SWARD_OK)
-        live->sequence = live->durable_sequence = stored->sequence;
-    return status;
+    TRY(edit_advance(&live->current, stored->edit, stored->source, error));
+    live->sequence = live->durable_sequence = stored->sequence;
+    return SWARD_OK;
 }
 
 static sward_status replay_checkpoint(void *context, const stored_edit *stored, sward_error *error)
@@ -162,18 +143,28 @@ static sward_status replay_journal_entry(void *context, const stored_edit *store
     return replay(live, stored, error);
 }
 
+static sward_status load(live_level *live, database *database, sward_error *error)
+{
+    TRY(database_read_checkpoints(database, live->id, LATEST, replay_checkpoint, live, error));
+    TRY(database_read_edits(database, live->id, live->sequence, replay_journal_entry, live, error));
+    TRY(strokes_load(live, database, error));
+    return locks_load(live, database, error);
+}
+
 sward_status live_level_load(level_services *services, int64_t id, const char *name, live_level **loaded,
                              sward_error *error)
 {
     live_level *live = live_level_new(services, id, name);
     if (!live)
         return out_of_memory(error);
-    database *database = store_startup_database(services->store);
+    tile_source source = {.database = store_startup_database(services->store), .level = id};
     sward_error cause;
-    if (database_read_checkpoints(database, id, replay_checkpoint, live, &cause) != SWARD_OK ||
-        database_read_edits(database, id, live->sequence, replay_journal_entry, live, &cause) != SWARD_OK)
+    tile_source_attach(&source, &live->pool);
+    if (load(live, source.database, &cause) != SWARD_OK)
         error_set(&live->ending, SWARD_CORRUPT, "level \"%s\" cannot be loaded past edit %llu: %s", name,
-                  (unsigned long long)live->sequence, cause.message);
+                  (unsigned long long)live->sequence,
+                  source.error.status != SWARD_OK ? source.error.message : cause.message);
+    live->pool.read = NULL;
     *loaded = live;
     return SWARD_OK;
 }

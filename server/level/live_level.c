@@ -13,7 +13,9 @@ live_level *live_level_new(level_services *services, int64_t id, const char *nam
     list_init(&live->observers);
     list_init(&live->queued);
     list_init(&live->saving);
+    list_init(&live->undos);
     paging_init(live);
+    locks_init(live);
     services->open_count++;
     live->current = level_new(&live->pool);
     if (live->current) {
@@ -68,6 +70,9 @@ void live_level_release(live_level *live)
         return;
     alarm_cancel(&live->fetch_alarm);
     alarm_cancel(&live->trim_alarm);
+    alarm_cancel(&live->locks.expiry);
+    buffer_free(&live->locks.all);
+    buffer_free(&live->strokes);
     level_release(live->checkpoint.level);
     level_release(live->current);
     tile_pool_free(&live->pool);
@@ -79,6 +84,7 @@ void live_level_close(live_level *live, const sward_error *reason, bool keep)
 {
     keep = keep && live->ending.status == SWARD_OK;
     live->ending = *reason;
+    alarm_cancel(&live->locks.expiry);
     submissions_apply(live);
     list_for_each (link, &live->observers) {
         level_observer *observer = CONTAINER_OF(link, level_observer, link);

@@ -2,7 +2,11 @@
 #ifndef SWARD_LEVEL_LIVE_LEVEL_H
 #define SWARD_LEVEL_LIVE_LEVEL_H
 
+#include "store/journal.h"
 #include "store/store.h"
+
+/* How many of a level's last actions can be undone, unless the daemon is told otherwise. */
+#define HISTORY_DEPTH 20000
 
 /* What all open levels share. */
 typedef struct level_services {
@@ -10,6 +14,7 @@ typedef struct level_services {
     alarm_clock *clock;
     size_t tile_bytes; /* for all of them together, beyond tiles that are not yet stored */
     size_t open_count;
+    size_t history_depth; /* 0 for HISTORY_DEPTH */
 } level_services;
 
 typedef struct live_level {
@@ -36,6 +41,17 @@ typedef struct live_level {
         size_t left_unstored; /* old tiles that only clients' mirrors keep, which no checkpoint will store */
         bool writing;
     } checkpoint;
+    buffer strokes; /* those that are open, least recently painted first */
+    list undos;
+    struct {
+        size_t actions_until_due;
+        bool running;
+    } compaction;
+    struct {
+        buffer all;
+        uint32_t last_id;
+        alarm_call expiry;
+    } locks;
 } live_level;
 
 /* A new level, which is stored ahead of its first edit. NULL if memory ran out. */
@@ -74,13 +90,22 @@ typedef struct editor {
     /* Unless NULL, writes the edit when its turn comes, against the very level that it will apply to. It may
      * be asked again if tiles have to be fetched. */
     sward_status (*compose)(struct editor *editor, const level *level, buffer *edit, sward_error *error);
+
+    const struct toggle *toggle; /* level/'s own, for an undo or redo */
 } editor;
 
 /* Queues a copy of `edit`. Reports may come before this returns. `editor` may be NULL. */
 void live_level_submit(live_level *live, editor *editor, const provenance *provenance, span edit);
 
+/* Takes a place in the queue, and changes nothing. The one report is EDIT_DURABLE, once every edit ahead of
+ * it is durable or refused; or EDIT_FAILED. */
+void live_level_await(live_level *live, editor *editor);
+
 /* The editor hears no more. Its edits go ahead, so it must not be one that composes. */
 void live_level_forget(live_level *live, const editor *editor);
+
+/* Appends a section with the bytes of each tile that an edit names and storage lacks. */
+void live_level_put_unstored_tiles(const live_level *live, span edit, buffer *tiles);
 
 /* --- Observing --- */
 
@@ -91,6 +116,8 @@ typedef struct level_observer {
 
     /* `durable_sequence` has risen. */
     void (*saved)(struct level_observer *observer);
+
+    void (*locks_changed)(struct level_observer *observer);
 
     /* It is worth trying again whatever wanted tiles. */
     void (*tiles_arrived)(struct level_observer *observer);

@@ -1,5 +1,6 @@
 /* An edit's way from being submitted to being durable. */
 #include "level/internal.h"
+#include "loop/wall_clock.h"
 
 #include <stdlib.h>
 
@@ -9,6 +10,7 @@ typedef struct submission {
     live_level *live;
     editor *editor; /* NULL once forgotten */
     size_t size;
+    bool only_awaits;
     journal_entry entry;
 } submission;
 
@@ -27,6 +29,7 @@ static void finish(submission *submission, const sward_error *error)
     report(submission, error ? EDIT_FAILED : EDIT_DURABLE, error);
     buffer_free(&submission->entry.edit);
     buffer_free(&submission->entry.touched);
+    buffer_free(&submission->entry.tiles);
     live_level_release(submission->live);
     free(submission);
 }
@@ -34,14 +37,15 @@ static void finish(submission *submission, const sward_error *error)
 static sward_status run_save(store_task *task, database *database, sward_error *error)
 {
     const submission *saving = CONTAINER_OF(task, submission, task);
-    return database_add_edit(database, saving->live->id, &saving->entry, error);
+    return saving->only_awaits ? SWARD_OK
+                               : database_add_edit(database, saving->live->id, &saving->entry, error);
 }
 
 static void on_saved(store_task *task, const sward_error *error)
 {
     submission *saved = CONTAINER_OF(task, submission, task);
     live_level *live = saved->live;
-    if (!error) {
+    if (!error && !saved->only_awaits) {
         live->durable_sequence = saved->entry.sequence;
         list_for_each (link, &live->observers) {
             level_observer *observer = CONTAINER_OF(link, level_observer, link);
@@ -52,40 +56,51 @@ static void on_saved(store_task *task, const sward_error *error)
     finish(saved, error);
 }
 
-static sward_status try_edit(live_level *live, submission *submission, level **after, sward_error *error)
+static sward_status check_open(const live_level *live, sward_error *error)
 {
     const sward_error *trouble = store_trouble(live->services->store);
     TRY(error_pass_on(&live->ending, error));
-    if (trouble)
-        return failure(error, SWARD_IO, "the daemon takes no edits while it cannot save: %s",
-                       trouble->message);
+    return trouble ? failure(error, SWARD_IO, "the daemon takes no edits while it cannot save: %s",
+                             trouble->message)
+                   : SWARD_OK;
+}
 
+/* Sets `*after` if the edit applies, even if it is then refused. */
+static sward_status try_edit(live_level *live, submission *submission, level **after, sward_error *error)
+{
     journal_entry *entry = &submission->entry;
-    if (submission->editor && submission->editor->compose) {
+    editor *editor = submission->editor;
+    TRY(check_open(live, error));
+    if (editor && editor->compose) {
         buffer_clear(&entry->edit);
-        TRY(submission->editor->compose(submission->editor, live->current, &entry->edit, error));
+        TRY(editor->compose(editor, live->current, &entry->edit, error));
     }
     if (entry->edit.failed)
         return out_of_memory(error);
-    buffer_clear(&entry->touched);
-    return edit_apply(live->current, buffer_span(&entry->edit), entry->provenance.source, after,
-                      &entry->touched, error);
+
+    marks touched = {0};
+    sward_status status = edit_apply(live->current, buffer_span(&entry->edit), entry->provenance.source,
+                                     after, &touched, error);
+    if (status == SWARD_OK)
+        status = entry_describe(entry, live, *after, &touched, editor ? editor->toggle : NULL, error);
+    marks_free(&touched);
+    return status == SWARD_OK ? locks_check(live, entry, *after, error) : status;
 }
 
-static int64_t time_now_ms(void)
+static void save(live_level *live, submission *submission)
 {
-    uv_timeval64_t now;
-    return uv_gettimeofday(&now) == 0 ? now.tv_sec * 1000 + now.tv_usec / 1000 : 0;
+    submission->entry.sequence = live->sequence;
+    submission->entry.time_ms = wall_clock_ms();
+    list_append(&live->saving, &submission->link);
+    store_write(live->services->store, &submission->task);
 }
 
 static void adopt(live_level *live, submission *submission, level *after)
 {
     level *before = live->current;
-    live->current = after;
-    submission->entry.sequence = ++live->sequence;
-    submission->entry.time_ms = time_now_ms();
-    list_append(&live->saving, &submission->link);
-    store_write(live->services->store, &submission->task);
+    live->current = level_retain(after);
+    live->sequence++;
+    save(live, submission);
 
     list_for_each (link, &live->observers) {
         level_observer *observer = CONTAINER_OF(link, level_observer, link);
@@ -94,7 +109,30 @@ static void adopt(live_level *live, submission *submission, level *after)
     }
     level_release(before);
     report(submission, EDIT_APPLIED, NULL);
+    strokes_note(live, &submission->entry);
     checkpoint_if_due(live);
+    if (!submission->entry.in_stroke || submission->entry.ends_stroke)
+        compact_if_due(live);
+}
+
+/* False if it has to wait, and stays at the head of the queue. */
+static bool take_turn(live_level *live, submission *next)
+{
+    level *after = NULL;
+    sward_error refusal;
+    const sward_status status =
+        next->only_awaits ? error_pass_on(&live->ending, &refusal) : try_edit(live, next, &after, &refusal);
+    const bool waits = status == SWARD_NOT_READY && live_level_fetch_tiles(live, &refusal) == SWARD_OK;
+    if (!waits)
+        list_pop(&live->queued);
+    if (status == SWARD_OK && next->only_awaits)
+        save(live, next);
+    else if (status == SWARD_OK)
+        adopt(live, next, after);
+    else if (!waits)
+        finish(next, &refusal);
+    level_release(after);
+    return !waits;
 }
 
 void submissions_apply(live_level *live)
@@ -104,24 +142,15 @@ void submissions_apply(live_level *live)
         return;
     live_level_retain(live)->applying = true;
 
-    while (!list_is_empty(&live->queued)) {
-        submission *next = CONTAINER_OF(live->queued.next, submission, link);
-        level *after = NULL;
-        sward_error refusal;
-        const sward_status status = try_edit(live, next, &after, &refusal);
-        if (status == SWARD_NOT_READY && live_level_fetch_tiles(live, &refusal) == SWARD_OK)
-            break;
-        list_pop(&live->queued);
-        if (status == SWARD_OK)
-            adopt(live, next, after);
-        else
-            finish(next, &refusal);
-    }
+    while (!list_is_empty(&live->queued) &&
+           take_turn(live, CONTAINER_OF(live->queued.next, submission, link)))
+        continue;
     live->applying = false;
     live_level_release(live);
 }
 
-void live_level_submit(live_level *live, editor *editor, const provenance *provenance, span edit)
+static void enqueue(live_level *live, editor *editor, const provenance *provenance, span edit,
+                    bool only_awaits)
 {
     submission *made = malloc(sizeof *made);
     if (!made) {
@@ -135,13 +164,24 @@ void live_level_submit(live_level *live, editor *editor, const provenance *prove
                          .live = live_level_retain(live),
                          .editor = editor,
                          .size = edit.size,
+                         .only_awaits = only_awaits,
                          .entry.provenance = *provenance};
     put_bytes(&made->entry.edit, edit.data, edit.size);
-    const bool waiting_for_tiles = !list_is_empty(&live->queued);
+    const bool held_up = !list_is_empty(&live->queued);
     list_init(&made->link);
     list_append(&live->queued, &made->link);
-    if (!waiting_for_tiles)
+    if (!held_up)
         submissions_apply(live);
+}
+
+void live_level_submit(live_level *live, editor *editor, const provenance *provenance, span edit)
+{
+    enqueue(live, editor, provenance, edit, false);
+}
+
+void live_level_await(live_level *live, editor *editor)
+{
+    enqueue(live, editor, &(provenance){0}, (span){0}, true);
 }
 
 void live_level_forget(live_level *live, const editor *editor)

@@ -8,6 +8,7 @@
 sward_status mirror_init(mirror *mirror, tile_pool *pool, sward_error *error)
 {
     *mirror = (struct mirror){.described = level_new(pool), .surfaces = catalog_new(), .complete = true};
+    tile_pool_init(&mirror->strangers);
     return mirror->described && mirror->surfaces ? SWARD_OK : out_of_memory(error);
 }
 
@@ -15,14 +16,31 @@ void mirror_free(mirror *mirror)
 {
     level_release(mirror->described);
     catalog_release(mirror->surfaces);
+    tile_pool_free(&mirror->strangers);
     memset(mirror, 0, sizeof *mirror);
 }
 
-void mirror_look(mirror *mirror, double x, double z, double radius_m)
+void mirror_look(mirror *mirror, const view *view)
 {
-    mirror->area = bounds_around(x, z, radius_m);
-    mirror->wants_samples = radius_m >= 0;
+    mirror->area = bounds_around(view->x, view->z, view->ground_radius_m);
+    mirror->derived = bounds_around(view->x, view->z, view->blades_radius_m);
+    mirror->wants_samples = view->ground_radius_m >= 0;
+    mirror->derives = view->derives && view->blades_radius_m >= 0;
     mirror->complete = false;
+}
+
+static tile_rect wanted_tiles(const mirror *mirror, const surface *surface, sward_channel channel)
+{
+    texel_rect texels =
+        mirror->wants_samples ? terrain_samples_in(surface, channel, mirror->area) : (texel_rect){0};
+    const chunk_rect chunks = mirror->derives && channel_places(channel)
+                                  ? terrain_chunks_in(surface, mirror->derived)
+                                  : (chunk_rect){0};
+    if (!rect_is_empty(chunks))
+        texels = rect_union(texels,
+                            rect_union(terrain_samples_for(surface, channel, chunks.x0, chunks.z0),
+                                       terrain_samples_for(surface, channel, chunks.x1 - 1, chunks.z1 - 1)));
+    return tiles_under(texels);
 }
 
 /* Does to the mirror's surfaces what describe_structure does to the client's. */
@@ -49,8 +67,7 @@ static bool follow_structure(mirror *mirror, const level *current)
 
 typedef struct sending {
     buffer *edit;
-    size_t
-        budget; /* tiles that must be fetched first count too, so that no more are fetched than can be sent */
+    size_t budget; /* evicted tiles count too, so that no more are fetched than can be sent */
     bool tiles_missing, failed;
 
     uint32_t surface;
@@ -92,8 +109,7 @@ static void send_surface(mirror *mirror, const surface *current, sending *sendin
         if (hash_equal(layer_hash(sending->sent), layer_hash(sending->current)))
             continue;
         layer before = layer_copy(sending->sent);
-        const tile_rect wanted = tiles_under(terrain_samples_in(current, channel, mirror->area));
-        layer_compare(&before, sending->current, wanted, send_tile, sending);
+        layer_compare(&before, sending->current, wanted_tiles(mirror, current, channel), send_tile, sending);
         layer_free(&before);
     }
 }
@@ -106,7 +122,7 @@ sward_status mirror_update(mirror *mirror, level *current, size_t budget, buffer
 
     sending sending = {.edit = edit, .budget = budget};
     catalog_walk walk = level_walk(mirror->complete ? mirror->described : NULL, current, ENTITY_SURFACE);
-    while (mirror->wants_samples && sending.budget > 0 && catalog_walk_next(&walk))
+    while ((mirror->wants_samples || mirror->derives) && sending.budget > 0 && catalog_walk_next(&walk))
         if (walk.is)
             send_surface(mirror, (const surface *)walk.is, &sending);
 

@@ -8,8 +8,8 @@
 /* What the peers of one daemon share. Zero all but the first two. */
 typedef struct peer_commons {
     struct swardd *swardd; /* which runs their commands */
-    hash128
-        epoch; /* random at each start, since sequence numbers that were not yet durable can be used again */
+    hash128 epoch; /* random at each start, since edits that were not durable give their numbers back */
+    table companies;
     compressor compressor;
     buffer edit, compressed;
 } peer_commons;

@@ -1,6 +1,5 @@
 #include "peers/requests.h"
 
-#include "commands/commands.h"
 #include "imports/upload.h"
 
 #include <stdlib.h>
@@ -31,6 +30,7 @@ void requests_abandon(requests *requests)
             upload_abandon(next->upload);
         free(next);
     }
+    requests_init(requests, requests->swardd);
 }
 
 bool requests_are_full(const requests *requests)
@@ -72,15 +72,15 @@ static void on_answered(void *context, const json_t *reply, const sward_error *e
     free(text);
 }
 
-sward_status requests_take_command(requests *requests, const char *level, const caller *caller,
-                                   const message *message, sward_error *error)
+sward_status requests_take_command(requests *requests, command_request asked, span payload,
+                                   sward_error *error)
 {
     char name[NAME_SIZE];
-    reader in = reader_of(message->payload);
+    reader in = reader_of(payload);
     take_text(&in, name, sizeof name);
     if (in.failed)
         return failure(error, SWARD_MALFORMED, "the name of a command is cut short or too long");
-    request *made = request_new(requests, message->batch);
+    request *made = request_new(requests, asked.batch);
     if (!made)
         return out_of_memory(error);
 
@@ -90,9 +90,9 @@ sward_status requests_take_command(requests *requests, const char *level, const 
         on_answered(made, NULL, &refusal);
         return SWARD_OK;
     }
-    command_start(requests->swardd,
-                  &(command_request){.name = name, .level = level, .arguments = arguments, .caller = caller},
-                  on_answered, made, &made->call);
+    asked.name = name;
+    asked.arguments = arguments;
+    command_start(requests->swardd, &asked, on_answered, made, &made->call);
     json_decref(arguments);
     return SWARD_OK;
 }
@@ -112,7 +112,8 @@ static void on_uploaded(void *request, const char *id, const sward_error *error)
     json_decref(reply);
 }
 
-sward_status requests_take_upload(requests *requests, const message *message, sward_error *error)
+sward_status requests_take_upload(requests *requests, const caller *caller, const message *message,
+                                  sward_error *error)
 {
     const bool first = requests->upload_left == 0;
     if (message->payload.size > message->left ||
@@ -125,7 +126,8 @@ sward_status requests_take_upload(requests *requests, const message *message, sw
         sward_error refusal;
         if (!made)
             return out_of_memory(error);
-        if (upload_start(&requests->swardd->spool, message->left,
+        if (caller_require(caller, ROLE_PAINTER, "upload files", &refusal) != SWARD_OK ||
+            upload_start(&requests->swardd->spool, message->left,
                          (upload_listener){on_drained, on_uploaded, made}, &made->upload,
                          &refusal) != SWARD_OK)
             on_answered(made, NULL, &refusal);

@@ -3,8 +3,7 @@
 #ifndef SWARD_PEERS_REQUESTS_H
 #define SWARD_PEERS_REQUESTS_H
 
-#include "access/caller.h"
-#include "base/list.h"
+#include "commands/commands.h"
 #include "wire/message.h"
 
 typedef struct requests {
@@ -27,10 +26,12 @@ void requests_init(requests *requests, struct swardd *swardd);
 /* Edits go ahead; nothing more is answered. */
 void requests_abandon(requests *requests);
 
-/* Each fails only if the message breaks the protocol. What the daemon refuses is answered. */
-sward_status requests_take_command(requests *requests, const char *level, const caller *caller,
-                                   const message *message, sward_error *error);
-sward_status requests_take_upload(requests *requests, const message *message, sward_error *error);
+/* Each fails only if the message breaks the protocol. What the daemon refuses is answered. `payload` has the
+ * name and the arguments that `asked` lacks. */
+sward_status requests_take_command(requests *requests, command_request asked, span payload,
+                                   sward_error *error);
+sward_status requests_take_upload(requests *requests, const caller *caller, const message *message,
+                                  sward_error *error);
 
 /* Whether the client must wait before it sends more. */
 bool requests_are_full(const requests *requests);

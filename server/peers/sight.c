@@ -6,6 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A chunk is thinned only once it is this much further away than where it would be sent so. */
+#define SWAY 1.2
+
 typedef struct sighted_chunk {
     double distance_squared;
     chunk_id id;
@@ -54,6 +57,15 @@ static sward_status sight_surface(const surface *surface, const view *view, buff
     return sighted->failed ? out_of_memory(error) : SWARD_OK;
 }
 
+/* A quarter of the blades, three times as far away, are still as many to a pixel as a renderer draws. */
+static uint8_t cut_at(const view *view, double distance_m)
+{
+    uint8_t cut = 0;
+    for (double limit_m = view->whole_radius_m; cut < RUN_TIERS - 1 && distance_m > limit_m; cut++)
+        limit_m *= 3;
+    return cut;
+}
+
 sward_status chunks_in_sight(const level *level, const view *view, buffer *chunks, sward_error *error)
 {
     buffer sighted = {0};
@@ -66,8 +78,12 @@ sward_status chunks_in_sight(const level *level, const view *view, buffer *chunk
     const size_t count = status == SWARD_OK ? sighted.size / sizeof *sorted : 0;
     if (count > 1)
         qsort(sorted, count, sizeof *sorted, compare_distances);
-    for (size_t i = 0; i < count; i++)
-        put_bytes(chunks, &sorted[i].id, sizeof(chunk_id));
+    for (size_t i = 0; i < count; i++) {
+        const double distance_m = sqrt(sorted[i].distance_squared);
+        put_bytes(chunks,
+                  &(wanted_chunk){sorted[i].id, cut_at(view, distance_m), cut_at(view, distance_m / SWAY)},
+                  sizeof(wanted_chunk));
+    }
     buffer_free(&sighted);
     return chunks->failed ? out_of_memory(error) : status;
 }

@@ -175,6 +175,10 @@ static int bind_all(sqlite3_stmt *statement, const parameter *parameters)
     for (int at = 1; parameters && parameters->type && result == SQLITE_OK; parameters++, at++) {
         if (parameters->type == SQLITE_INTEGER)
             result = sqlite3_bind_int64(statement, at, parameters->integer);
+        else if (parameters->type == SQLITE_FLOAT)
+            result = sqlite3_bind_double(statement, at, parameters->real);
+        else if (parameters->type == SQLITE_NULL)
+            result = sqlite3_bind_null(statement, at);
         else if (parameters->type == SQLITE_TEXT)
             result = sqlite3_bind_text(statement, at, parameters->bytes, -1, SQLITE_STATIC);
         else
@@ -236,6 +240,15 @@ const char *column_text(sqlite3_stmt *row, int column)
     return text ? text : "";
 }
 
+region column_region(sqlite3_stmt *row, int first_column)
+{
+    if (sqlite3_column_type(row, first_column) == SQLITE_NULL)
+        return REGION_NOWHERE;
+    return (region){sqlite3_column_double(row, first_column), sqlite3_column_double(row, first_column + 1),
+                    sqlite3_column_double(row, first_column + 2),
+                    sqlite3_column_double(row, first_column + 3)};
+}
+
 hash128 column_hash(sqlite3_stmt *row, int column)
 {
     reader in = reader_of(column_span(row, column));
@@ -252,12 +265,22 @@ buffer *database_scratch(database *database)
     return &database->scratch;
 }
 
-sward_status database_begin(database *database, sward_error *error)
+static sward_status begin(database *database, const char *name, sward_error *error)
 {
     /* Prepared only when it is needed, a rollback could fail for want of memory. */
     sqlite3_stmt *rollback;
     TRY(prepare(database, "rollback", &rollback, error));
-    return query_change(database, "begin", NULL, error);
+    return query_change(database, name, NULL, error);
+}
+
+sward_status database_begin(database *database, sward_error *error)
+{
+    return begin(database, "begin", error);
+}
+
+sward_status database_begin_reading(database *database, sward_error *error)
+{
+    return begin(database, "begin-reading", error);
 }
 
 sward_status database_commit(database *database, sward_error *error)

@@ -29,4 +29,7 @@ sward_status database_begin(database *database, sward_error *error);
 sward_status database_commit(database *database, sward_error *error);
 void database_rollback(database *database);
 
+/* Until a rollback, all reads see one moment. */
+sward_status database_begin_reading(database *database, sward_error *error);
+
 #endif

@@ -1,10 +1,14 @@
 #include "store/database.h"
 
 #include "document/tile_pack.h"
+#include "loop/wall_clock.h"
 #include "store/query.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define tile_missing(error, hash) \
+    failure((error), SWARD_CORRUPT, "tile %s is missing from the database", hash_to_text(hash).digits)
 
 extern const embedded_file migration_files[];
 
@@ -39,17 +43,10 @@ sward_status database_delete_level(database *database, int64_t id, sward_error *
     return query_change(database, "delete-level", WITH(INTEGER(id)), error);
 }
 
-sward_status database_add_edit(database *database, int64_t level, const journal_entry *entry,
-                               sward_error *error)
+sward_status database_read_horizon(database *database, int64_t level, uint64_t *horizon, sward_error *error)
 {
-    const provenance *by = &entry->provenance;
-    return query_change(database, "add-edit",
-                        WITH(INTEGER(level), INTEGER(entry->sequence), INTEGER(entry->time_ms),
-                             TEXT(by->author), BLOB(&by->client, sizeof by->client), INTEGER(by->batch),
-                             INTEGER(by->source == EDIT_FROM_ARTIST),
-                             BLOB(entry->edit.data, entry->edit.size),
-                             BLOB(entry->touched.data, entry->touched.size)),
-                        error);
+    *horizon = 0;
+    return query_integer(database, "read-horizon", WITH(INTEGER(level)), (int64_t *)horizon, error);
 }
 
 sward_status database_add_checkpoint(database *database, int64_t level, uint64_t sequence, bool whole,
@@ -79,11 +76,26 @@ static sward_status on_edit_row(void *context, sqlite3_stmt *row, sward_error *e
     return reading->visit(reading->context, &edit, error);
 }
 
-sward_status database_read_checkpoints(database *database, int64_t level, edit_visitor *visit, void *context,
-                                       sward_error *error)
+sward_status database_read_checkpoints(database *database, int64_t level, uint64_t sequence,
+                                       edit_visitor *visit, void *context, sward_error *error)
 {
-    return query_rows(database, "read-checkpoints", WITH(INTEGER(level)), on_edit_row,
+    return query_rows(database, "read-checkpoints", WITH(INTEGER(level), INTEGER(sequence)), on_edit_row,
                       &(edit_reading){visit, context, true}, error);
+}
+
+sward_status database_read_checkpoint(database *database, int64_t level, uint64_t sequence,
+                                      edit_visitor *visit, void *context, sward_error *error)
+{
+    return query_rows(database, "read-checkpoint", WITH(INTEGER(level), INTEGER(sequence)), on_edit_row,
+                      &(edit_reading){visit, context, true}, error);
+}
+
+sward_status database_find_checkpoint(database *database, int64_t level, uint64_t sequence, bool whole,
+                                      uint64_t *found, sward_error *error)
+{
+    *found = 0;
+    return query_integer(database, "find-checkpoint", WITH(INTEGER(level), INTEGER(sequence), INTEGER(whole)),
+                         (int64_t *)found, error);
 }
 
 sward_status database_read_edits(database *database, int64_t level, uint64_t after_sequence,
@@ -93,10 +105,27 @@ sward_status database_read_edits(database *database, int64_t level, uint64_t aft
                       &(edit_reading){visit, context, false}, error);
 }
 
-static sward_status add_frame(database *database, int64_t level, hash128 hash, span frame, sward_error *error)
+/* Longer than any import takes from its first tile to its edit. */
+#define IMPORT_MS (INT64_C(24) * 60 * 60 * 1000)
+
+static sward_status add_frame(database *database, int64_t level, hash128 hash, span frame, int64_t spare_ms,
+                              sward_error *error)
 {
-    return query_change(database, "add-tile",
-                        WITH(INTEGER(level), BLOB(&hash, sizeof hash), BLOB(frame.data, frame.size)), error);
+    return query_change(
+        database, "add-tile",
+        WITH(INTEGER(level), BLOB(&hash, sizeof hash), INTEGER(spare_ms), BLOB(frame.data, frame.size)),
+        error);
+}
+
+sward_status database_copy_tile(database *database, int64_t from_level, int64_t level, hash128 hash,
+                                sward_error *error)
+{
+    int64_t copied = 0;
+    TRY(query_integer(database, "copy-tile",
+                      WITH(INTEGER(from_level), INTEGER(level), BLOB(&hash, sizeof hash),
+                           INTEGER(wall_clock_ms() + IMPORT_MS)),
+                      &copied, error));
+    return copied ? SWARD_OK : tile_missing(error, hash);
 }
 
 sward_status database_add_tile(database *database, int64_t level, hash128 hash, span samples,
@@ -105,7 +134,8 @@ sward_status database_add_tile(database *database, int64_t level, hash128 hash, 
     buffer *frame = database_scratch(database);
     buffer_clear(frame);
     put_compressed(frame, database_compressor(database), samples);
-    return frame->failed ? out_of_memory(error) : add_frame(database, level, hash, buffer_span(frame), error);
+    return frame->failed ? out_of_memory(error)
+                         : add_frame(database, level, hash, buffer_span(frame), wall_clock_ms(), error);
 }
 
 sward_status database_add_packed_tile(database *database, int64_t level, hash128 hash, span frame,
@@ -113,7 +143,7 @@ sward_status database_add_packed_tile(database *database, int64_t level, hash128
 {
     TRY(tile_unpack(database_compressor(database), frame, hash, database_scratch(database), error));
     *size = database_scratch(database)->size;
-    return add_frame(database, level, hash, frame, error);
+    return add_frame(database, level, hash, frame, wall_clock_ms() + IMPORT_MS, error);
 }
 
 typedef struct tile_reading {
@@ -133,18 +163,39 @@ static sward_status on_tile_row(void *context, sqlite3_stmt *row, sward_error *e
                    hash_to_text(reading->hash).digits);
 }
 
-sward_status database_read_tile(database *database, int64_t level, hash128 hash, size_t size,
-                                uint8_t **samples, sward_error *error)
+/* This leaves the samples in the scratch buffer. */
+sward_status database_check_tile(database *database, int64_t level, hash128 hash, sward_error *error)
 {
     buffer_clear(database_scratch(database));
     TRY(query_rows(database, "read-tile", WITH(INTEGER(level), BLOB(&hash, sizeof hash)), on_tile_row,
                    &(tile_reading){database, hash}, error));
+    return database_scratch(database)->size > 0 ? SWARD_OK : tile_missing(error, hash);
+}
+
+sward_status database_read_tile(database *database, int64_t level, hash128 hash, size_t size,
+                                uint8_t **samples, sward_error *error)
+{
+    TRY(database_check_tile(database, level, hash, error));
     if (database_scratch(database)->size != size || size == 0)
-        return failure(error, SWARD_CORRUPT, "tile %s is missing from the database",
-                       hash_to_text(hash).digits);
+        return tile_missing(error, hash);
     *samples = malloc(size);
     if (!*samples)
         return out_of_memory(error);
     memcpy(*samples, database_scratch(database)->data, size);
     return SWARD_OK;
+}
+
+static uint8_t *read_for_pool(void *context, hash128 hash, size_t size)
+{
+    tile_source *source = context;
+    uint8_t *samples = NULL;
+    database_read_tile(source->database, source->level, hash, size, &samples,
+                       source->error.status == SWARD_OK ? &source->error : NULL);
+    return samples;
+}
+
+void tile_source_attach(tile_source *source, tile_pool *pool)
+{
+    pool->read = read_for_pool;
+    pool->context = source;
 }

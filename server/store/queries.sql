@@ -3,6 +3,9 @@
 -- begin
 BEGIN IMMEDIATE;
 
+-- begin-reading
+BEGIN;
+
 -- commit
 COMMIT;
 
@@ -18,9 +21,8 @@ INSERT INTO levels (id, name) VALUES (?, ?);
 -- delete-level
 DELETE FROM levels WHERE id = ?;
 
--- add-edit
-INSERT INTO journal (level, sequence, time_ms, author, client, batch, from_artist, edit, touched)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+-- read-horizon
+SELECT horizon FROM levels WHERE id = ?;
 
 -- read-edits
 SELECT sequence, from_artist, edit FROM journal WHERE level = ? AND sequence > ? ORDER BY sequence;
@@ -30,13 +32,27 @@ INSERT INTO checkpoints (level, sequence, whole, edit) VALUES (?, ?, ?, ?);
 
 -- read-checkpoints
 SELECT sequence, whole, edit FROM checkpoints
-WHERE level = ?1
-  AND sequence >= coalesce((SELECT sequence FROM checkpoints WHERE level = ?1 AND whole
+WHERE level = ?1 AND sequence <= ?2
+  AND sequence >= coalesce((SELECT sequence FROM checkpoints WHERE level = ?1 AND sequence <= ?2 AND whole
                             ORDER BY sequence DESC LIMIT 1), 0)
 ORDER BY sequence;
 
+-- read-checkpoint
+SELECT sequence, whole, edit FROM checkpoints WHERE level = ? AND sequence = ?;
+
+-- find-checkpoint
+SELECT sequence FROM checkpoints WHERE level = ? AND sequence <= ? AND whole >= ?
+ORDER BY sequence DESC LIMIT 1;
+
 -- add-tile
-INSERT OR IGNORE INTO tiles (level, hash, frame) VALUES (?, ?, ?);
+INSERT INTO tiles (level, hash, spare_ms, frame) VALUES (?1, ?2, ?3, ?4)
+ON CONFLICT DO UPDATE SET spare_ms = max(spare_ms + 1, ?3), frame = ?4;
+
+-- copy-tile
+INSERT INTO tiles (level, hash, spare_ms, frame)
+SELECT ?2, hash, ?4, frame FROM tiles WHERE level = ?1 AND hash = ?3
+ON CONFLICT DO UPDATE SET spare_ms = max(spare_ms + 1, ?4)
+RETURNING 1;
 
 -- read-tile
 SELECT frame FROM tiles WHERE level = ? AND hash = ?;

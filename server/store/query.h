@@ -2,6 +2,7 @@
 #ifndef SWARD_STORE_QUERY_H
 #define SWARD_STORE_QUERY_H
 
+#include "edit/region.h"
 #include "store/connection.h"
 
 #include <sqlite3.h>
@@ -10,12 +11,15 @@
 typedef struct parameter {
     int type;
     int64_t integer;
+    double real;
     const void *bytes;
     size_t size;
 } parameter;
 
 /* clang-format off */
 #define INTEGER(value) {.type = SQLITE_INTEGER, .integer = (int64_t)(value)}
+#define REAL(value) {.type = SQLITE_FLOAT, .real = (value)} /* NaN is NULL */
+#define INTEGER_IF(given, value) {.type = (given) ? SQLITE_INTEGER : SQLITE_NULL, .integer = (int64_t)(value)}
 #define TEXT(text) {.type = SQLITE_TEXT, .bytes = (text)}
 #define BLOB(data, length) {.type = SQLITE_BLOB, .bytes = (data), .size = (length)}
 #define WITH(...) ((const parameter[]){__VA_ARGS__, {0}})
@@ -38,6 +42,9 @@ sward_status query_integer(database *database, const char *name, const parameter
 /* These last until the next row. */
 span column_span(sqlite3_stmt *row, int column);
 const char *column_text(sqlite3_stmt *row, int column);
+
+/* From four columns in a row; nowhere if they are NULL. */
+region column_region(sqlite3_stmt *row, int first_column);
 
 /* Zero unless the column has 16 bytes. */
 hash128 column_hash(sqlite3_stmt *row, int column);

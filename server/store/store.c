@@ -12,12 +12,14 @@
 
 #include <unistd.h>
 
-#define RETRY_MS 1000
+/* The wait before a failed write is tried again doubles from the first to the second. */
+#define LEAST_RETRY_MS 2
+#define MOST_RETRY_MS 1024
 
 struct store {
     int lock;
-    database *writing, *reading;
-    workers *writer, *reader;
+    database *writing, *reading, *studying;
+    workers *writer, *reader, *student;
 
     list waiting, committing; /* writes */
     job commit;
@@ -27,6 +29,7 @@ struct store {
     store_task *culprit;      /* the write that failed, if one did */
     sward_error trouble;
     alarm_call retry;
+    uint64_t retry_ms;
 };
 
 static store_task *task_at(list *link)
@@ -94,15 +97,19 @@ static void on_commit_failed(store *store, const sward_error *error)
     list_init(&dropped);
     drop_optional(store, &dropped);
     const bool blameless = !list_is_empty(&dropped);
-    if (!blameless && store->trouble.status == SWARD_OK)
+    if (!blameless && store->trouble.status == SWARD_OK) {
         log_error("cannot save, so edits are refused until that is mended: %s", error->message);
+        store->retry_ms = LEAST_RETRY_MS;
+    } else if (store->retry_ms < MOST_RETRY_MS) {
+        store->retry_ms *= 2;
+    }
     if (!blameless)
         store->trouble = *error;
 
     list_append_all(&store->committing, &store->waiting);
     list_append_all(blameless || store->retries ? &store->waiting : &dropped, &store->committing);
     if (!blameless && store->retries)
-        alarm_set(&store->retry, RETRY_MS);
+        alarm_set(&store->retry, store->retry_ms);
     store->abandoned |= !blameless && !store->retries;
     finish(&dropped, error);
 }
@@ -151,6 +158,24 @@ void store_read(store *store, store_task *task)
     workers_submit(store->reader, &task->job, task->optional ? URGENCY_BACKGROUND : URGENCY_PAINTING);
 }
 
+static void run_study(job *job, size_t worker)
+{
+    (void)worker;
+    store_task *task = CONTAINER_OF(job, store_task, job);
+    database *database = task->store->studying;
+    task->error.status = database_begin_reading(database, &task->error);
+    if (task->error.status == SWARD_OK)
+        task->error.status = task->run(task, database, &task->error);
+    database_rollback(database);
+}
+
+void store_study(store *store, store_task *task)
+{
+    task->store = store;
+    task->job = (job){.run = run_study, .done = on_read};
+    workers_submit(store->student, &task->job, task->optional ? URGENCY_LOOKING : URGENCY_PAINTING);
+}
+
 const sward_error *store_trouble(const store *store)
 {
     return store->trouble.status == SWARD_OK ? NULL : &store->trouble;
@@ -194,6 +219,8 @@ static sward_status start(store *store, uv_loop_t *loop, const char *folder, con
         TRY(lock_folder(store, folder, schema->lock_file, error));
     TRY(database_open(folder, schema, true, &store->writing, error));
     TRY(database_open(folder, schema, false, &store->reading, error));
+    TRY(database_open(folder, schema, false, &store->studying, error));
+    TRY(workers_start(loop, 1, &store->student, error));
     TRY(workers_start(loop, 1, &store->writer, error));
     return workers_start(loop, 1, &store->reader, error);
 }
@@ -220,8 +247,10 @@ void store_close(store *store)
 {
     if (!store)
         return;
+    workers_stop(store->student);
     workers_stop(store->reader);
     workers_stop(store->writer);
+    database_close(store->studying);
     database_close(store->reading);
     database_close(store->writing);
     if (store->lock >= 0)

@@ -1,7 +1,8 @@
 /* The database as the loop sees it: tasks that are done on other threads, so that it never waits for a disk.
  *
  * One thread writes. All writes that arrive during one commit go into the next, in order, so durability costs
- * one sync however many artists are painting. Another thread reads, and sees what has been committed. */
+ * one sync however many artists are painting. Another reads what has been committed, and a third does the
+ * slow reads, so that no brush waits behind one. */
 #ifndef SWARD_STORE_STORE_H
 #define SWARD_STORE_STORE_H
 
@@ -18,7 +19,7 @@ typedef struct store_task {
     /* Then on the loop; `error` is NULL if the task was done, and a write is then durable. */
     void (*done)(struct store_task *task, const sward_error *error);
 
-    /* A write that is not optional is tried again every second, ahead of all later ones, until it succeeds or
+    /* A write that is not optional is tried again and again, ahead of all later ones, until it succeeds or
      * the store gives up. */
     bool optional;
 
@@ -40,6 +41,9 @@ database *store_startup_database(store *store);
 
 void store_write(store *store, store_task *task);
 void store_read(store *store, store_task *task);
+
+/* A read that may take long, and sees one moment throughout. Optional ones give way to the others. */
+void store_study(store *store, store_task *task);
 
 /* Why writes are failing; NULL if they are not. */
 const sward_error *store_trouble(const store *store);

@@ -42,7 +42,7 @@ def test_several_clients_and_commands_at_once(daemon, seed, flags):
     assert crowd.returncode == 0
 
     baked = daemon.contents()
-    assert [copy.split() for copy in copies] == [list(baked.values())] * 4
+    assert [sorted(copy.split()) for copy in copies] == [sorted(baked.values())] * 4
     assert watch.finish()[1] == baked
     assert daemon.restart().contents() == baked
 

@@ -6,8 +6,8 @@ import websocket
 
 from harness import PATIENCE
 
-HELLO, VIEW, EDIT, RESEND, COMMAND, UPLOAD = range(1, 7)
-WELCOME, INPUTS, PATCH, DROP, SYNCED, APPLIED, DURABLE, REFUSED, ERROR, REPLY = range(32, 42)
+HELLO, VIEW, EDIT, RESEND, COMMAND, UPLOAD, HOLDINGS, PRESENCE = range(1, 9)
+WELCOME, INPUTS, PATCH, DROP, SYNCED, APPLIED, DURABLE, REFUSED, ERROR, REPLY, COLLEAGUES, LOCKS = range(32, 44)
 
 
 def framed(kind, body):
@@ -15,12 +15,12 @@ def framed(kind, body):
     return struct.pack("<BI", kind, len(body)) + body
 
 
-def hello(version=1, name=b"tester"):
-    return framed(HELLO, struct.pack("<HI16x", version, 0) + name)
+def hello(version=1, name=b"tester", identity=b"", resumes=False, repeats_from=0):
+    return framed(HELLO, struct.pack("<HI16sQ", version, resumes, identity, repeats_from) + name)
 
 
 def view(x=0.0, z=0.0, blades=1e9, ground=1e9):
-    return framed(VIEW, struct.pack("<I4d", 1, x, z, blades, ground))
+    return framed(VIEW, struct.pack("<I5dB", 1, x, z, blades, ground, 1e9, 0))
 
 
 def edit(batch, steps):

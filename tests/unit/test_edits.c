@@ -11,29 +11,29 @@ static void start_light_scene(scene *scene)
     scene_set(scene, ENTITY_SURFACE, GROUND, "density", VALUE(4));
 }
 
-typedef struct marks {
+typedef struct dirt {
     bool dirty[256];
     size_t count;
-} marks;
+} dirt;
 
-static void mark(void *context, const surface *surface, chunk_rect chunks)
+static void note_dirty(void *context, const surface *surface, chunk_rect chunks)
 {
-    marks *marks = context;
+    dirt *dirt = context;
     for (int32_t z = chunks.z0; z < chunks.z1 && surface->entity.id == GROUND; z++) {
         for (int32_t x = chunks.x0; x < chunks.x1; x++) {
-            bool *dirty = &marks->dirty[rect_index(terrain_chunks(surface), x, z)];
-            marks->count += !*dirty;
+            bool *dirty = &dirt->dirty[rect_index(terrain_chunks(surface), x, z)];
+            dirt->count += !*dirty;
             *dirty = true;
         }
     }
 }
 
-static marks dirtied_since(level *before, const scene *scene)
+static dirt dirtied_since(level *before, const scene *scene)
 {
-    marks marks = {0};
-    changed_chunks(before, scene->level, mark, &marks);
+    dirt dirt = {0};
+    changed_chunks(before, scene->level, note_dirty, &dirt);
     level_release(before);
-    return marks;
+    return dirt;
 }
 
 TEST(every_chunk_whose_blades_change_is_dirtied)
@@ -47,10 +47,10 @@ TEST(every_chunk_whose_blades_change_is_dirtied)
         buffer edit = {0};
         put_random_edit(&edit, scene.level, &dice);
         scene_apply(&scene, &edit);
-        const marks marks = dirtied_since(before, &scene);
+        const dirt dirt = dirtied_since(before, &scene);
         for (uint32_t number = 0; number < rect_area(terrain_chunks(scene_ground(&scene))); number++) {
             chunk *placed = scene_place(&scene, number);
-            if (round > 0 && !marks.dirty[number])
+            if (round > 0 && !dirt.dirty[number])
                 assert_hash_equal(placed->hash, hashes[number]);
             hashes[number] = placed->hash;
             free(placed);
@@ -239,20 +239,18 @@ TEST(a_stroke_lists_the_tiles_that_it_covered_even_where_no_texel_changed)
 {
     scene scene;
     scene_start(&scene, 256, 256);
-    buffer edit = {0}, touched = {0};
+    buffer edit = {0};
+    marks touched = {0};
     put_stroke(&edit, GROUND, 1, brush_for(SWARD_CHANNEL_DENSITY, 1, 2), (const double[]){80, 48}, 1, true);
     level *after;
     assert_int_equal(edit_apply(scene.level, buffer_span(&edit), EDIT_FROM_ARTIST, &after, &touched, NULL),
                      SWARD_OK);
-    reader in = reader_of(buffer_span(&touched));
-    assert_int_equal(take_u32(&in), GROUND);
-    assert_int_equal(take_u8(&in), SWARD_CHANNEL_DENSITY);
-    const tile_rect tiles = take_small_rect(&in);
-    assert_memory_equal(&tiles, &((tile_rect){2, 1, 3, 2}), sizeof tiles);
-    assert_true(reader_finished(&in));
+    assert_int_equal(marks_count(&touched), 1);
+    const mark *reached = marks_find(&touched, ENTITY_SURFACE, GROUND, SWARD_CHANNEL_DENSITY);
+    assert_memory_equal(&reached->tiles, &((tile_rect){2, 1, 3, 2}), sizeof(tile_rect));
     level_release(after);
     buffer_free(&edit);
-    buffer_free(&touched);
+    marks_free(&touched);
     scene_end(&scene);
 }
 
@@ -271,7 +269,7 @@ TEST(a_preset_that_an_open_stroke_may_yet_show_cannot_be_removed)
     edit_put_remove(&edit, ENTITY_PRESET, PRESET_LAWN);
     assert_int_equal(refusal_of(&scene, &edit, EDIT_FROM_DAEMON).status, SWARD_CONFLICT);
 
-    edit_put_end_all_strokes(&edit, scene.level);
+    edit_put_end_stroke(&edit, 1);
     edit_put_remove(&edit, ENTITY_PRESET, PRESET_LAWN);
     scene_apply(&scene, &edit);
     assert_null(scene_ground(&scene)->washes[SWARD_CHANNEL_PRESETS]);

@@ -1,197 +1,7 @@
-/* The daemon's insides and real replicas, joined by function calls in place of sockets, so that a test
- * decides exactly who is slow. The store, its SQLite file and the workers are the real ones. */
+/* Keeping clients current. */
 #include "bakery/survey.h"
-#include "peers/peer.h"
-#include "replica/replica.h"
-#include "rooms.h"
 #include "unit/random_edits.h"
-#include "unit/testing.h"
-
-#include <stdio.h>
-#include <unistd.h>
-
-#define CLIENTS 4
-
-typedef struct client {
-    peer *peer;
-    sward_replica *replica;
-} client;
-
-typedef struct studio {
-    char folder[64];
-    uv_loop_t loop;
-    alarm_clock clock;
-    store *store;
-    bakery bakery;
-    rooms rooms;
-    room *room;
-    peer_commons commons;
-    client clients[CLIENTS];
-
-    scene oracle; /* takes the same edits, with every tile in memory */
-    editor editor;
-    size_t unsaved;
-} studio;
-
-static void on_report(editor *editor, const edit_report *report)
-{
-    must(report->error ? report->error->status : SWARD_OK, report->error);
-    CONTAINER_OF(editor, studio, editor)->unsaved -= report->stage == EDIT_DURABLE;
-}
-
-/* Frees `edit`. */
-static void submit(studio *studio, buffer *edit)
-{
-    studio->unsaved++;
-    live_level_submit(studio->room->live, &studio->editor,
-                      &(provenance){.author = "test", .source = EDIT_FROM_DAEMON}, buffer_span(edit));
-    scene_apply(&studio->oracle, edit);
-}
-
-static void ignore(void *context)
-{
-    (void)context;
-}
-
-static void open_daemon(studio *studio, size_t workers, size_t cache_bytes)
-{
-    sward_error error;
-    uv_loop_init(&studio->loop);
-    alarm_clock_init(&studio->clock, &studio->loop);
-    must(store_open(&studio->loop, &studio->clock, studio->folder, &level_schema, &studio->store, &error),
-         &error);
-    must(bakery_start(&studio->bakery, &studio->loop, studio->oracle.placer.kernel, workers, cache_bytes,
-                      &error),
-         &error);
-    must(rooms_load(&studio->rooms, (level_services){studio->store, &studio->clock, 0, 0}, &studio->bakery,
-                    &error),
-         &error);
-    if (rooms_find(&studio->rooms, "test", &studio->room, NULL) != SWARD_OK)
-        must(rooms_add(&studio->rooms, "test", &studio->room, &error), &error);
-    for (client *client = studio->clients; client < studio->clients + CLIENTS; client++) {
-        const sward_replica_options options = sward_replica_defaults();
-        must(sward_replica_create(&options, &client->replica, &error), &error);
-        client->peer = peer_new(&studio->commons, ignore, NULL);
-        peer_enter(client->peer, studio->room->live, studio->room->feed, &CALLER_WITHOUT_LOGIN);
-    }
-}
-
-/* Without `checkpoint`, it leaves the file as a crash would. */
-static void close_daemon(studio *studio, bool checkpoint)
-{
-    for (client *client = studio->clients; client < studio->clients + CLIENTS; client++) {
-        peer_free(client->peer);
-        sward_replica_destroy(client->replica);
-    }
-    uv_run(&studio->loop, UV_RUN_DEFAULT);
-    if (!checkpoint)
-        studio->room->live->checkpoint.sequence = studio->room->live->sequence;
-    rooms_close(&studio->rooms, &(sward_error){SWARD_NETWORK, "closing"});
-    uv_run(&studio->loop, UV_RUN_DEFAULT);
-    bakery_stop(&studio->bakery);
-    store_close(studio->store);
-    alarm_clock_close(&studio->clock);
-    peer_commons_free(&studio->commons);
-    uv_run(&studio->loop, UV_RUN_DEFAULT);
-    assert_int_equal(uv_loop_close(&studio->loop), 0);
-}
-
-/* No tile stays in memory once it is stored. */
-static void studio_start(studio *studio, size_t workers, size_t cache_bytes)
-{
-    *studio = (struct studio){.folder = "/tmp/sward-test-XXXXXX", .editor.report = on_report};
-    assert_non_null(mkdtemp(studio->folder));
-    scene_start(&studio->oracle, 1, 1);
-    level_release(studio->oracle.level);
-    studio->oracle.level = level_new(&studio->oracle.pool);
-    open_daemon(studio, workers, cache_bytes);
-
-    buffer edit = {0};
-    edit_put_starter_set(&edit);
-    edit_put_flat_terrain(&edit, GROUND, "ground", 50, 40);
-    edit_put_set(&edit, ENTITY_SURFACE, GROUND, "density", VALUE(6));
-    edit_put_set(&edit, ENTITY_SURFACE, GROUND, "map-size", VALUE(200, 150));
-    edit_put_set(&edit, ENTITY_SURFACE, GROUND, "height-range", VALUE(0, 4));
-    edit_put_layer(&edit, GROUND, SWARD_CHANNEL_TERRAIN, (layer_shape){70, 66, SAMPLE_U16, 0});
-    submit(studio, &edit);
-}
-
-static void studio_end(studio *studio)
-{
-    static const char *const files[] = {"lock", "sward.db"};
-    close_daemon(studio, true);
-    scene_end(&studio->oracle);
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        char path[128];
-        snprintf(path, sizeof path, "%s/%s", studio->folder, files[i]);
-        unlink(path);
-    }
-    assert_int_equal(rmdir(studio->folder), 0);
-}
-
-/* Returns the bytes that the client was sent. */
-static size_t exchange(client *client, size_t budget)
-{
-    span sent;
-    sent.data = sward_replica_take_outgoing(client->replica, &sent.size);
-    if (sent.data)
-        peer_receive(client->peer, sent);
-    buffer out = {0};
-    if (peer_has_output(client->peer))
-        peer_send(client->peer, budget, &out);
-    sward_error error;
-    must(sward_replica_receive(client->replica, out.data, out.size, &error), &error);
-    const size_t size = out.size;
-    buffer_free(&out);
-    return size;
-}
-
-static void look(client *client, double x, double z, double radius_m)
-{
-    const sward_view view = sward_view_around(x, z, radius_m);
-    must(sward_replica_subscribe(client->replica, &view, NULL), NULL);
-}
-
-static size_t catch_up(studio *studio, client *client)
-{
-    size_t bytes = 0;
-    while (studio->unsaved > 0)
-        uv_run(&studio->loop, UV_RUN_ONCE);
-    do {
-        bytes += exchange(client, 20000);
-        uv_run(&studio->loop,
-               peer_has_output(client->peer) || client->replica->synced ? UV_RUN_NOWAIT : UV_RUN_ONCE);
-    } while (!client->replica->synced || peer_has_output(client->peer) || uv_loop_alive(&studio->loop));
-    return bytes;
-}
-
-static void assert_equals_oracle(studio *studio, client *client)
-{
-    look(client, 0, 0, INFINITY);
-    catch_up(studio, client);
-    const level *expected = studio->oracle.level;
-    const sward_scene *held = &client->replica->scene;
-    uint64_t blades = 0;
-    assert_int_equal(level_count(held->level, ENTITY_SURFACE), level_count(expected, ENTITY_SURFACE));
-    for (size_t i = 0; i < level_count(expected, ENTITY_SURFACE); i++) {
-        const surface *surface = level_surface_at(expected, i);
-        char digits[33];
-        sward_scene_content(held, surface->entity.id, digits);
-        assert_string_equal(digits,
-                            hash_to_text(content_of(&studio->oracle.placer, expected, surface)).digits);
-
-        /* The replica's own inputs give the same blades, so its maps and settings are right too. */
-        const struct surface *copy = level_surface_at(held->level, i);
-        assert_string_equal(digits,
-                            hash_to_text(content_of(&studio->oracle.placer, held->level, copy)).digits);
-        assert_hash_equal(layer_hash(&copy->channels[SWARD_CHANNEL_WIND]),
-                          layer_hash(&surface->channels[SWARD_CHANNEL_WIND]));
-        const meadow grown = meadow_of(&studio->oracle, surface);
-        blades += grown.count;
-        free(grown.blades);
-    }
-    assert_int_equal(sward_scene_blade_count(held), blades);
-}
+#include "unit/studio.h"
 
 static void edit_at_random(studio *studio, dice *dice, int count)
 {
@@ -207,8 +17,14 @@ static void edit_at_random(studio *studio, dice *dice, int count)
         for (uint32_t i = 0; i < CLIENTS; i++) {
             if (roll(dice, 40) == 0) {
                 const double x = roll_between(dice, 0, 50);
-                look(&studio->clients[i], x, 20, roll_between(dice, -5, 60));
+                sward_view view = sward_view_around(x, 20, roll_between(dice, -5, 60));
+                view.whole_radius_m = roll(dice, 2) ? INFINITY : roll_between(dice, 0, 10);
+                view.derive = roll(dice, 3) == 0;
+                view.ground_radius_m = roll(dice, 3) ? view.ground_radius_m : -1;
+                must(sward_replica_subscribe(studio->clients[i].replica, &view, NULL), NULL);
             }
+            if (roll(dice, 60) == 0)
+                reconnect(studio, &studio->clients[i]);
             if (roll(dice, 1 + i * i * i) == 0)
                 exchange(&studio->clients[i], 1 + roll(dice, 30000));
         }
@@ -317,7 +133,7 @@ TEST(a_survey_is_of_one_moment_whatever_the_number_of_workers)
     }
 }
 
-TEST(a_burst_of_edits_waits_for_the_disk_and_a_stroke_ends_when_its_artist_leaves)
+TEST(a_burst_of_edits_waits_for_the_disk_and_is_applied_once_however_often_the_line_is_cut)
 {
     studio studio;
     studio_start(&studio, 1, 0);
@@ -331,13 +147,94 @@ TEST(a_burst_of_edits_waits_for_the_disk_and_a_stroke_ends_when_its_artist_leave
     exchange(client, 1000);
     assert_true(peer_is_congested(client->peer));
     assert_between(live->sequence, 2, 1 + 1024);
-    catch_up(&studio, client);
+    for (dice dice = {71}; client->replica->outbox.unsaved > 0; uv_run(&studio.loop, UV_RUN_NOWAIT)) {
+        if (roll(&dice, 20) > 0)
+            exchange(client, 1000);
+        else
+            reconnect(&studio, client);
+    }
     assert_int_equal(live->sequence, 1 + 3000);
+    assert_int_equal(stored_number(&studio, "SELECT count(DISTINCT batch) FROM journal WHERE batch > 0"),
+                     3000);
+    assert_int_equal(level_surface(live->current, GROUND)->washes[SWARD_CHANNEL_WIND]->count, 1);
+    studio_end(&studio);
+}
 
-    assert_non_null(level_surface(live->current, GROUND)->washes[SWARD_CHANNEL_WIND]);
-    peer_free(client->peer);
-    client->peer = NULL;
-    assert_null(level_surface(live->current, GROUND)->washes[SWARD_CHANNEL_WIND]);
+static size_t blades_in(const client *client, uint32_t number)
+{
+    return chunk_blade_count(scene_chunk(&client->replica->scene, (chunk_id){GROUND, number}));
+}
+
+TEST(far_chunks_come_as_prefixes_which_grow_as_the_camera_nears_and_outlast_its_swaying)
+{
+    studio studio;
+    studio_start(&studio, 1, 64 << 20);
+    client *client = &studio.clients[0];
+    sward_view view = sward_view_around(15, 8, 100);
+    view.whole_radius_m = 3;
+    must(sward_replica_subscribe(client->replica, &view, NULL), NULL);
+    catch_up(&studio, client);
+    assert_int_equal(blades_in(client, 1), 1536);
+    assert_int_equal(blades_in(client, 4), 1536 / 4);
+    assert_int_equal(blades_in(client, 2), 1536 / 16);
+    chunk *whole = scene_place(&studio.oracle, 2);
+    const chunk *far = scene_chunk(&client->replica->scene, (chunk_id){GROUND, 2});
+    assert_int_equal(far->cut, 2);
+    assert_memory_equal(far->runs[0].blades, whole->runs[0].blades, far->runs[0].count * sizeof(blade));
+    free(whole);
+
+    static const struct {
+        double x;
+        size_t blades;
+    } moves[] = {{30, 1536}, {28.7, 1536}, {27, 1536 / 4}, {-20, 1536 / 64}};
+    for (size_t i = 0; i < COUNT_OF(moves); i++) {
+        view.x = moves[i].x;
+        must(sward_replica_subscribe(client->replica, &view, NULL), NULL);
+        catch_up(&studio, client);
+        assert_int_equal(blades_in(client, 2), moves[i].blades);
+    }
+    studio_end(&studio);
+}
+
+TEST(a_client_that_derives_takes_a_sliver_of_the_bytes_and_gets_blades_only_where_its_own_are_wrong)
+{
+    studio studio;
+    studio_start(&studio, 1, 64 << 20);
+    client *plain = &studio.clients[0], *thin = &studio.clients[1];
+    sward_view view = sward_view_around(25, 20, 100);
+    must(sward_replica_subscribe(plain->replica, &view, NULL), NULL);
+    view.derive = true;
+    view.ground_radius_m = -1;
+    must(sward_replica_subscribe(thin->replica, &view, NULL), NULL);
+    const size_t joining = catch_up(&studio, plain);
+    assert_between(catch_up(&studio, thin), 1, 0.02 * (double)joining);
+
+    ((surface *)level_surface(thin->replica->scene.level, GROUND))->seed++;
+    dab_often(&studio, plain, 1);
+    assert_between(catch_up(&studio, thin), 0.05 * (double)joining, 0.2 * (double)joining);
+    char digits[33];
+    sward_scene_content(&thin->replica->scene, GROUND, digits);
+    assert_string_equal(digits, hash_to_text(ground_content(&studio.oracle)).digits);
+    studio_end(&studio);
+}
+
+TEST(a_client_that_comes_back_takes_only_what_it_missed_even_from_another_run_of_the_daemon)
+{
+    studio studio;
+    studio_start(&studio, 1, 64 << 20);
+    client *away = &studio.clients[0];
+    dice dice = {81};
+    edit_at_random(&studio, &dice, 30);
+    assert_equals_oracle(&studio, away);
+    const size_t blade_bytes = sward_scene_blade_count(&away->replica->scene) * sizeof(blade);
+
+    close_daemon(&studio, false);
+    open_daemon(&studio, 1, 64 << 20);
+    assert_between(catch_up(&studio, away), 1, 100);
+    reconnect(&studio, away);
+    dab_often(&studio, &studio.clients[1], 1);
+    assert_between(catch_up(&studio, away), 100, 0.02 * (double)blade_bytes);
+    assert_equals_oracle(&studio, away);
     studio_end(&studio);
 }
 
@@ -349,8 +246,14 @@ int main(void)
         cmocka_unit_test(a_level_comes_back_from_checkpoints_and_journal_with_its_strokes_still_open),
         cmocka_unit_test(a_stalled_client_is_owed_no_more_after_many_edits_than_after_few),
         cmocka_unit_test(a_client_holds_only_what_is_in_view_and_gets_a_wrong_chunk_again_whole),
+        cmocka_unit_test(far_chunks_come_as_prefixes_which_grow_as_the_camera_nears_and_outlast_its_swaying),
+        cmocka_unit_test(
+            a_client_that_derives_takes_a_sliver_of_the_bytes_and_gets_blades_only_where_its_own_are_wrong),
+        cmocka_unit_test(
+            a_client_that_comes_back_takes_only_what_it_missed_even_from_another_run_of_the_daemon),
         cmocka_unit_test(a_survey_is_of_one_moment_whatever_the_number_of_workers),
-        cmocka_unit_test(a_burst_of_edits_waits_for_the_disk_and_a_stroke_ends_when_its_artist_leaves),
+        cmocka_unit_test(
+            a_burst_of_edits_waits_for_the_disk_and_is_applied_once_however_often_the_line_is_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

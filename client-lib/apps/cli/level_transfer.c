@@ -1,4 +1,5 @@
 /* sward level export, import and copy */
+#include "apps/cli/bakes.h"
 #include "apps/cli/folder.h"
 #include "apps/cli/http.h"
 #include "apps/cli/live.h"
@@ -44,7 +45,7 @@ static sward_status send_level(invocation *call, const level *level, sward_error
     buffer_free(&packing.pack);
     compressor_free(&packing.compressor);
     TRY(status);
-    TRY(request_flags(call, ENTITY_WORLD, error));
+    TRY(request_argument(call, "replace", json_boolean(flag_value(call, "replace")), error));
     return request_send(call, error);
 }
 
@@ -92,9 +93,45 @@ static sward_status copy_level(invocation *call, live *live, void *new_name, swa
     return send_level(call, live->scene->level, error);
 }
 
+static sward_status copy_bake(invocation *call, const char *bake, const char *new_name, sward_error *error)
+{
+    tile_pool pool;
+    tile_pool_init(&pool);
+    level *level = NULL;
+    sward_status status = bake_level_download(call, bake, &pool, &level, error);
+    if (status == SWARD_OK) {
+        memcpy(call->level, new_name, NAME_SIZE);
+        status = send_level(call, level, error);
+    }
+    level_release(level);
+    tile_pool_free(&pool);
+    return status;
+}
+
+/* A snapshot's name goes before a bake's id or tag. */
+static sward_status copy_past(invocation *call, const char *moment, const char *new_name, sward_error *error)
+{
+    json_t *arguments = json_pack("{so ss sb}", "name", json_from_word(moment), "to", new_name, "replace",
+                                  flag_value(call, "replace") != NULL);
+    sward_error no_snapshot, no_bake;
+    sward_status status = arguments
+                              ? http_command(call, "snapshot.copy", arguments, &call->reply, &no_snapshot)
+                              : out_of_memory(&no_snapshot);
+    json_decref(arguments);
+    if (status == SWARD_OK)
+        memcpy(call->level, new_name, NAME_SIZE);
+    if (status != SWARD_NOT_FOUND)
+        return status == SWARD_OK ? SWARD_OK : error_pass_on(&no_snapshot, error);
+    status = copy_bake(call, moment, new_name, &no_bake);
+    if (status == SWARD_NOT_FOUND && strcmp(no_snapshot.message, no_bake.message) != 0)
+        return failure(error, status, "%s (and no bake of that id or tag)", no_snapshot.message);
+    return status == SWARD_OK ? SWARD_OK : error_pass_on(&no_bake, error);
+}
+
 sward_status run_level_copy(invocation *call, sward_error *error)
 {
     char name[NAME_SIZE], unused[NAME_SIZE];
     TRY(as_misuse(call, target_parse(call->arguments.words[0], TARGET_LEVEL, name, unused, error)));
-    return with_live(call, NULL, copy_level, name, error);
+    const char *moment = flag_value(call, "at");
+    return moment ? copy_past(call, moment, name, error) : with_live(call, NULL, copy_level, name, error);
 }

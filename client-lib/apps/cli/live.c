@@ -2,6 +2,9 @@
 
 #include "apps/cli/progress.h"
 
+/* Long enough for a daemon to be restarted. */
+#define PATIENCE_S 10
+
 sward_replica_state live_state(const live *live)
 {
     sward_replica_state state = {.size = sizeof state};
@@ -48,6 +51,8 @@ static sward_status open_live(const invocation *call, live *live, sward_event_fu
     where.server = arguments_server(&call->arguments);
     where.level = call->level;
     where.token = call->token;
+    where.ca_file = call->ca_file;
+    where.patience_s = PATIENCE_S;
     TRY(sward_link_open(live->replica, &where, &live->link, error));
     return wait_until_synced(live, error);
 }

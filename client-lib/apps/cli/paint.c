@@ -156,7 +156,7 @@ static void on_event(void *user, const sward_scene *scene, const sward_event *ev
     (void)scene;
     stroke *stroke = user;
     if (event->type == SWARD_EVENT_DURABLE)
-        stroke->sequence = event->sequence;
+        stroke->sequence = event->sequence > stroke->sequence ? event->sequence : stroke->sequence;
     if (event->type == SWARD_EVENT_REFUSED && stroke->refusal.status == SWARD_OK)
         stroke->refusal = *event->error;
 }

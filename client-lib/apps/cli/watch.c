@@ -44,6 +44,9 @@ static void on_event(void *user, const sward_scene *scene, const sward_event *ev
                               sward_scene_name(scene, SWARD_KIND_SURFACE, event->surface), "chunk",
                               (json_int_t)event->chunk, "bytes", (json_int_t)event->bytes, "blades",
                               (json_int_t)event->total));
+    } else if (event->type == SWARD_EVENT_OFFLINE) {
+        watch->synced_once = false;
+        print_event(json_pack("{ss ss}", "event", "offline", "message", event->error->message));
     }
 }
 
@@ -111,6 +114,10 @@ static sward_status read_watch(const invocation *call, watch *watch, sward_error
     if (radius_m < 0 || watch->idle_s < 0)
         return failure(error, SWARD_INVALID, "--radius and --until-idle must not be negative");
     watch->view = sward_view_around(centre[0], centre[1], radius_m);
+    watch->view.derive = flag_value(call, "derive") != NULL;
+    TRY(arguments_numbers(&call->arguments, "whole", 1, &watch->view.whole_radius_m, error));
+    if (flag_value(call, "whole") && !flag_value(call, "near"))
+        return failure(error, SWARD_INVALID, "--whole METRES counts from --near X,Z, so it needs that");
     return SWARD_OK;
 }
 

@@ -1,11 +1,13 @@
 /* A replica: one client's live copy of a level, and its way to edit it.
  *
  * It knows no sockets. Bytes go in and out through a transport: sward/link.h, or one of your own over the
- * last two functions here. No call waits for the daemon; edits are queued, and events tell what became of
- * them. */
+ * last three functions here. No call waits for the daemon; edits are queued, and events tell what became of
+ * them. It keeps each edit until that is durable, so none is lost with a connection, and none is applied
+ * twice. */
 #ifndef SWARD_REPLICA_H
 #define SWARD_REPLICA_H
 
+#include "sward/presence.h"
 #include "sward/scene.h"
 
 #ifdef __cplusplus
@@ -37,6 +39,9 @@ typedef struct sward_replica_state {
     uint64_t last_batch;    /* the number of the last own edit or request; they count from 1 */
     uint64_t unsaved_edits; /* edits and requests that are neither done nor refused */
     uint64_t bytes_received;
+    uint64_t unsaved_bytes;
+    bool online;     /* see SWARD_EVENT_ONLINE */
+    sward_role role; /* once it has been online */
 } sward_replica_state;
 
 SWARD_API void sward_replica_get_state(const sward_replica *replica, sward_replica_state *state);
@@ -49,17 +54,27 @@ typedef struct sward_view {
     double x, z;            /* in the world */
     double blades_radius_m; /* chunks within this, nearest first; at most 131,072 of them */
     double ground_radius_m; /* heights and maps within this */
+
+    /* Chunks within this come whole. A quarter of each comes out to three times as far, a sixteenth to nine
+     * times, and 1/64 beyond. To draw from, make it 3.2 times the surface's detail-distance. */
+    double whole_radius_m;
+
+    /* For a thin line: take only maps and hashes, and place the blades here. Each chunk is checked against
+     * the daemon's hash. Placing a chunk of 16,000 blades takes about 0.3 ms of the thread that receives. */
+    bool derive;
 } sward_view;
 
+/* With every chunk whole. */
 SWARD_API sward_view sward_view_around(double x, double z, double radius_m);
 
-/* Replaces the view. A new replica looks at nothing. */
+/* Replaces the view. A new replica looks at nothing. Call it as the camera moves: only the last is sent, and
+ * chunks stream in and out around it. */
 SWARD_API sward_status sward_replica_subscribe(sward_replica *replica, const sward_view *view,
                                                sward_error *error);
 
 /* --- Painting ---
  *
- * Each of these fails with SWARD_NOT_READY, and does nothing, while 256 MB of edits are waiting to be sent.
+ * Each of these fails with SWARD_NOT_READY, and does nothing, while 256 MB of edits are unsaved.
  */
 
 /* In place of a surface's id: every terrain under the stroke. */
@@ -110,6 +125,12 @@ SWARD_API const void *sward_replica_take_outgoing(sward_replica *replica, size_t
 /* Applies a message from the daemon, calling `on_event` as it goes. After a failure, close the connection. */
 SWARD_API sward_status sward_replica_receive(sward_replica *replica, const void *bytes, size_t size,
                                              sward_error *error);
+
+/* The connection has ended, for `cause`. What is taken from now on opens a new one: it says what the scene
+ * holds, so that only the rest is sent, and brings again the edits that are not known to be durable. Do not
+ * call it from `on_event`. */
+SWARD_API sward_status sward_replica_disconnected(sward_replica *replica, const sward_error *cause,
+                                                  sward_error *error);
 
 #ifdef __cplusplus
 }

@@ -121,13 +121,23 @@ typedef enum sward_event_type {
     /* The scene holds all that is in view, own edits included, as of edit number `sequence` of the level. */
     SWARD_EVENT_SYNCED = 5,
 
-    /* Own edit `batch` is the level's edit number `sequence`; is safe on disk; was refused, for `error`. */
+    /* Own edit `batch` is the level's edit number `sequence`; is safe on disk; was refused, for `error`. Each
+     * batch ends in exactly one of the last two. After a lost connection it may be applied anew, or be found
+     * durable with a `sequence` of 0. */
     SWARD_EVENT_APPLIED = 6,
     SWARD_EVENT_DURABLE = 7,
     SWARD_EVENT_REFUSED = 8,
 
-    /* Own request or upload `batch` is done, and safe on disk if it was an edit. `reply` is a JSON object. */
-    SWARD_EVENT_REPLY = 9
+    /* Own request or upload `batch` is done, and safe on disk if it was an edit. `reply` is a JSON object. If
+     * a lost connection took the reply to an edit, it is {"repeated": true}. */
+    SWARD_EVENT_REPLY = 9,
+
+    /* The daemon has welcomed the replica; the connection was lost, for `error`. The scene stays as it is. */
+    SWARD_EVENT_ONLINE = 10,
+    SWARD_EVENT_OFFLINE = 11,
+
+    /* Colleagues or locks changed: see sward/team.h. */
+    SWARD_EVENT_TEAM = 12
 } sward_event_type;
 
 /* Members that a type does not name are zero. */

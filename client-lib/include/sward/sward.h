@@ -50,6 +50,8 @@
 #include "sward/link.h"
 #include "sward/looks.h"
 #include "sward/replica.h"
+#include "sward/runtime.h"
 #include "sward/scene.h"
+#include "sward/team.h"
 
 #endif

@@ -29,7 +29,8 @@ typedef enum sward_status {
     SWARD_IO = 9,          /* a file or the database failed */
     SWARD_NETWORK = 10,    /* the daemon cannot be reached, or went away */
     SWARD_NO_MEMORY = 11,
-    SWARD_NOT_READY = 12 /* nothing was done, and the same call may succeed later */
+    SWARD_NOT_READY = 12, /* nothing was done, and the same call may succeed later */
+    SWARD_LOCKED = 13     /* another artist has locked that place */
 } sward_status;
 
 typedef struct sward_error {

@@ -1,0 +1,185 @@
+/* The part of region.h that compares. */
+#include "edit/region.h"
+
+#include "base/exact.h"
+#include "edit/changes.h"
+#include "edit/describe.h"
+#include "model/terrain.h"
+
+#include <string.h>
+
+static region region_union(region a, region b)
+{
+    return (region){exact_min(a.x0, b.x0), exact_min(a.z0, b.z0), exact_max(a.x1, b.x1),
+                    exact_max(a.z1, b.z1)};
+}
+
+static region region_under(bounds box)
+{
+    return (region){box.low[0], box.low[2], box.high[0], box.high[2]};
+}
+
+/* Sample i of an axis is at `first_m + i * step_m` in the world. */
+typedef struct spacing {
+    double first_m, step_m;
+} spacing;
+
+static spacing spacing_of(const surface *surface, sward_channel channel, layer_shape shape, size_t axis)
+{
+    const bool on_corners = channel == SWARD_CHANNEL_TERRAIN;
+    const double step_m = surface->size_m[axis] / ((axis == 0 ? shape.width : shape.height) - on_corners);
+    return (spacing){surface->origin[2 * axis] + (on_corners ? 0 : step_m / 2), step_m};
+}
+
+texel_rect region_samples(region region, const surface *surface, sward_channel channel, layer_shape shape)
+{
+    if (shape.width == 0)
+        return (texel_rect){0};
+    const spacing x = spacing_of(surface, channel, shape, 0);
+    const spacing z = spacing_of(surface, channel, shape, 1);
+    const texel_rect within = {
+        exact_ceil((region.x0 - x.first_m) / x.step_m),
+        exact_ceil((region.z0 - z.first_m) / z.step_m),
+        exact_floor((region.x1 - x.first_m) / x.step_m) + 1,
+        exact_floor((region.z1 - z.first_m) / z.step_m) + 1,
+    };
+    return rect_intersection(within, (texel_rect){0, 0, shape.width, shape.height});
+}
+
+static bool lies_alike(const surface *was, const surface *is)
+{
+    return memcmp(was->origin, is->origin, sizeof is->origin) == 0 &&
+           !fields_differ(surface_class.fields, FIELD_SHAPES_TERRAIN, was, is);
+}
+
+/* --- Where --- */
+
+static void add_texels(void *context, const surface *surface, sward_channel channel, texel_rect texels)
+{
+    const spacing x = spacing_of(surface, channel, surface->channels[channel].shape, 0);
+    const spacing z = spacing_of(surface, channel, surface->channels[channel].shape, 1);
+    const region added = {x.first_m + (texels.x0 - 0.5) * x.step_m, z.first_m + (texels.z0 - 0.5) * z.step_m,
+                          x.first_m + (texels.x1 - 0.5) * x.step_m, z.first_m + (texels.z1 - 0.5) * z.step_m};
+    *(region *)context = region_union(*(region *)context, added);
+}
+
+static bool lost_a_layer(const surface *was, const surface *is)
+{
+    for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++)
+        if (layer_exists(&was->channels[channel]) && !layer_exists(&is->channels[channel]))
+            return true;
+    return false;
+}
+
+static region region_of(const entity *entity)
+{
+    if (!entity)
+        return REGION_NOWHERE;
+    return region_under(entity->kind == ENTITY_VOLUME ? volume_bounds((const volume *)entity)
+                                                      : terrain_bounds((const surface *)entity));
+}
+
+region changed_region(const level *before, const level *after)
+{
+    region changed = REGION_NOWHERE;
+    changed_texels(before, after, add_texels, &changed);
+    for (entity_kind kind = ENTITY_SURFACE; kind <= ENTITY_VOLUME; kind++) {
+        for (catalog_walk walk = level_walk(before, after, kind); catalog_walk_next(&walk);) {
+            const surface *was = kind == ENTITY_SURFACE && walk.is
+                                     ? surface_predecessor(before, (const surface *)walk.is)
+                                     : NULL;
+            if (!was || !lies_alike(was, (const surface *)walk.is) ||
+                lost_a_layer(was, (const surface *)walk.is))
+                changed = region_union(changed, region_union(region_of(walk.was), region_of(walk.is)));
+        }
+    }
+    return changed;
+}
+
+/* --- Whether --- */
+
+typedef struct comparing {
+    const layer *before, *after;
+    texel_rect texels;
+    bool differs, tiles_missing;
+} comparing;
+
+static bool compare_tile(void *context, const tile_change *change)
+{
+    comparing *comparing = context;
+    const texel_rect texels = rect_intersection(comparing->texels, tile_texels(change->x, change->z));
+    uint8_t before[TILE_MAX_BYTES], after[TILE_MAX_BYTES];
+    const bool has_before = layer_read(comparing->before, texels, before);
+    if (layer_read(comparing->after, texels, after) && has_before)
+        comparing->differs =
+            memcmp(before, after, rect_area(texels) * sample_size(comparing->after->shape.type)) != 0;
+    else
+        comparing->tiles_missing = true;
+    return !comparing->differs;
+}
+
+/* A layer that is not there reads as a neutral one of the other's size. */
+static layer as_if_made(const surface *surface, sward_channel channel, layer_shape other)
+{
+    other.fill = surface_neutral(surface, channel);
+    return layer_exists(&surface->channels[channel]) ? surface->channels[channel] : (layer){.shape = other};
+}
+
+static void compare_surfaces(comparing *comparing, region region, const surface *was, const surface *is)
+{
+    for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT && !comparing->differs; channel++) {
+        const layer before = as_if_made(was, channel, is->channels[channel].shape);
+        const layer after = as_if_made(is, channel, was->channels[channel].shape);
+        if (!layer_exists(&after))
+            continue;
+        *comparing =
+            (struct comparing){&before, &after, region_samples(region, is, channel, after.shape),
+                               !layer_shape_equal(before.shape, after.shape), comparing->tiles_missing};
+        if (!comparing->differs)
+            layer_compare(&before, &after, tiles_under(comparing->texels), compare_tile, comparing);
+    }
+}
+
+/* A road is taken piece by piece, since its bounds can span a level that it barely touches. */
+static bool volume_reaches(const entity *entity, region region)
+{
+    const volume *volume = (const struct volume *)entity;
+    if (!region_overlaps(region_of(entity), region))
+        return false;
+    if (volume->shape != SHAPE_PATH)
+        return true;
+    const volume_frame frame = volume_frame_of(volume);
+    const double half_m = frame.half_m[0];
+    for (size_t i = 1; i < volume_point_count(volume); i++) {
+        const ground_point a = volume_point(volume, &frame, i - 1);
+        const ground_point b = volume_point(volume, &frame, i);
+        const struct region piece = {
+            volume->at[0] + exact_min(a.x, b.x) - half_m, volume->at[2] + exact_min(a.z, b.z) - half_m,
+            volume->at[0] + exact_max(a.x, b.x) + half_m, volume->at[2] + exact_max(a.z, b.z) + half_m};
+        if (region_overlaps(piece, region))
+            return true;
+    }
+    return false;
+}
+
+sward_status region_differs(region region, const level *before, const level *after, bool *differs,
+                            sward_error *error)
+{
+    comparing comparing = {0};
+    for (catalog_walk walk = level_walk(before, after, ENTITY_VOLUME);
+         !comparing.differs && catalog_walk_next(&walk);)
+        comparing.differs = volume_reaches(walk.was, region) || volume_reaches(walk.is, region);
+    for (catalog_walk walk = level_walk(before, after, ENTITY_SURFACE);
+         !comparing.differs && catalog_walk_next(&walk);) {
+        const surface *is = (const surface *)walk.is;
+        const surface *was = is ? surface_predecessor(before, is) : NULL;
+        if (!region_overlaps(region_of(walk.was), region) && !region_overlaps(region_of(walk.is), region))
+            continue;
+        if (was && lies_alike(was, is))
+            compare_surfaces(&comparing, region, was, is);
+        else
+            comparing.differs = true;
+    }
+    *differs = comparing.differs;
+    return comparing.tiles_missing && !comparing.differs ? tiles_not_ready(error) : SWARD_OK;
+}

@@ -1,0 +1,113 @@
+/* The part of region.h that restores. */
+#include "edit/describe.h"
+#include "edit/region.h"
+#include "edit/steps.h"
+
+#include <string.h>
+
+/* Whole tiles go by name, and only those along the region's edge are read. Every sample is written, alike or
+ * not, so that the region stays as restored when an earlier stroke in it is undone. */
+static bool put_samples(buffer *edit, uint32_t id, sward_channel channel, const layer *past,
+                        texel_rect texels)
+{
+    const tile_rect tiles = tiles_under(texels);
+    buffer names = {0};
+    bool whole = true;
+    for (int32_t z = tiles.z0; z < tiles.z1; z++) {
+        for (int32_t x = tiles.x0; x < tiles.x1; x++) {
+            const texel_rect tile = rect_intersection(tile_texels(x, z), layer_texels(past));
+            const texel_rect part = rect_intersection(tile, texels);
+            if (rect_encloses(texels, tile)) {
+                put_tile_name(&names, x, z, tile_hash(layer_tile(past, x, z)));
+                continue;
+            }
+            uint8_t *samples = edit_put_texels(edit, id, channel, part, past->shape.type);
+            whole &= !samples || layer_read(past, part, samples);
+        }
+    }
+    const size_t step = edit_open_tiles(edit, id, channel);
+    put_bytes(edit, names.data, names.size);
+    section_close(edit, step);
+    edit->failed |= names.failed;
+    buffer_free(&names);
+    return whole;
+}
+
+static void put_map(buffer *edit, const surface *is, const surface *was, sward_channel channel)
+{
+    const uint32_t id = is->entity.id;
+    if (!layer_exists(&is->channels[channel]))
+        edit_put_layer(edit, id, channel, was->channels[channel].shape);
+    if (channel == SWARD_CHANNEL_DENSITY && is->map_id == 0)
+        edit_put_set(edit, ENTITY_SURFACE, id, "map-id", (field_value){{(double)was->map_id}});
+    if (channel != SWARD_CHANNEL_PRESETS)
+        return;
+    const palette both = palette_of_both(is, was);
+    edit_put_attach(edit, ENTITY_SURFACE, id, SURFACE_PALETTE, (span){both.bits, sizeof both});
+}
+
+static bool fits(const surface *is, const surface *was, sward_channel channel)
+{
+    const layer *now = &is->channels[channel];
+    const layer *then = &was->channels[channel];
+    if (memcmp(is->size_m, was->size_m, sizeof is->size_m) != 0 ||
+        (channel == SWARD_CHANNEL_TERRAIN &&
+         fields_differ(surface_class.fields, FIELD_SHAPES_TERRAIN, is, was)))
+        return false;
+    if (layer_exists(now) && layer_exists(then))
+        return layer_shape_equal(now->shape, then->shape);
+    const layer *only = layer_exists(now) ? now : then;
+    return channel < PAINTED_CHANNELS && only->shape.fill == surface_neutral(only == now ? was : is, channel);
+}
+
+static bool put_surface(buffer *edit, const surface *is, const surface *was, region region,
+                        misfit_function *on_misfit, void *context)
+{
+    bool whole = true;
+    for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++) {
+        const layer past = layer_exists(&was->channels[channel])
+                               ? was->channels[channel]
+                               : (layer){.shape = is->channels[channel].shape};
+        const texel_rect texels = region_samples(region, is, channel, past.shape);
+        if (rect_is_empty(texels))
+            continue;
+        if (!fits(is, was, channel)) {
+            on_misfit(context, is, channel);
+            continue;
+        }
+        put_map(edit, is, was, channel);
+        whole &= put_samples(edit, is->entity.id, channel, &past, texels);
+    }
+    return whole;
+}
+
+static bool is_centred_in(const entity *entity, region region)
+{
+    if (!entity)
+        return false;
+    const bounds box = volume_bounds((const volume *)entity);
+    const double x = (box.low[0] + box.high[0]) / 2;
+    const double z = (box.low[2] + box.high[2]) / 2;
+    return x >= region.x0 && x <= region.x1 && z >= region.z0 && z <= region.z1;
+}
+
+static void put_volumes(buffer *edit, const level *current, const level *past, region region)
+{
+    for (catalog_walk walk = level_walk(current, past, ENTITY_VOLUME); catalog_walk_next(&walk);)
+        if (is_centred_in(walk.was, region) || is_centred_in(walk.is, region))
+            describe_entity(edit, walk.was, walk.is);
+}
+
+sward_status edit_put_restoration(buffer *edit, const level *current, const level *past, region region,
+                                  misfit_function *on_misfit, void *context, sward_error *error)
+{
+    bool whole = true;
+    for (size_t i = 0; i < level_count(current, ENTITY_SURFACE); i++) {
+        const surface *is = level_surface_at(current, i);
+        const surface *was = surface_predecessor(past, is);
+        if (was)
+            whole &= put_surface(edit, is, was, region, on_misfit, context);
+    }
+    put_volumes(edit, current, past, region);
+    return whole ? SWARD_OK : tiles_not_ready(error);
+}
