@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for syncfs */
 #include "files/stage.h"
 
 #include <fcntl.h>
@@ -10,6 +11,7 @@
 #define PARTIAL WORK "/partial"
 #define DRAFT WORK "/draft"
 #define GONE ".gone"
+#define SYNCED_ONE_BY_ONE 64
 #define COPY_MAX_BYTES (256 << 20)
 
 static file_path path_under(const stage *stage, const char *part, const char *name)
@@ -105,10 +107,18 @@ static sward_status sync_drafted(void *context, const char *name, bool is_folder
     return path_sync(path_under(context, DRAFT, name).text, error);
 }
 
+/* Each sync waits for the disk, so past a few files it is quicker to sync the whole file system once. */
+static sward_status sync_draft(stage *stage, const char *draft, sward_error *error)
+{
+    if (stage->written + stage->removed <= SYNCED_ONE_BY_ONE)
+        return folder_walk(draft, sync_drafted, stage, error);
+    return syncfs(stage->lock) == 0 ? SWARD_OK : system_failure(error, "write", draft);
+}
+
 static sward_status commit(stage *stage, sward_error *error)
 {
     const file_path draft = path_in(stage->folder.text, DRAFT);
-    TRY(folder_walk(draft.text, sync_drafted, stage, error));
+    TRY(sync_draft(stage, draft.text, error));
     TRY(move(draft.text, path_in(stage->folder.text, STAGE_READY).text, error));
     TRY(path_sync(path_in(stage->folder.text, WORK).text, error));
     return finish_moving(stage, error);
