@@ -82,16 +82,16 @@ static bool wants(survey *survey, uint32_t number, const chunk_inputs *inputs)
     return !survey->plan || survey->plan->wants(survey, survey->next_surface, number, inputs);
 }
 
-static uint64_t chunks_of(const survey *survey, size_t surface_index)
+static uint64_t chunks_of(const level *level, size_t surface_index)
 {
-    return rect_area(terrain_chunks(level_surface_at(survey->level, surface_index)));
+    return rect_area(terrain_chunks(level_surface_at(level, surface_index)));
 }
 
 /* Past a chunk that wants tiles, the next few are still tried, so that one fetch serves them all. */
 static sward_status gather_job(survey *survey, survey_job *work, sward_error *error)
 {
     const surface *surface = level_surface_at(survey->level, survey->next_surface);
-    const uint64_t end = chunks_of(survey, survey->next_surface);
+    const uint64_t end = chunks_of(survey->level, survey->next_surface);
     const uint32_t most = CANDIDATES_PER_JOB / (terrain_candidates(surface) + 1) + 1;
     sward_status status = SWARD_OK;
     size_t bytes = 0, tried = 0;
@@ -130,7 +130,7 @@ static sward_status start_job(survey *survey, sward_error *error)
         return status;
     }
     survey->next_chunk += work->passed;
-    if (survey->next_chunk == chunks_of(survey, survey->next_surface)) {
+    if (survey->next_chunk == chunks_of(survey->level, survey->next_surface)) {
         survey->next_surface++;
         survey->next_chunk = 0;
     }
@@ -197,7 +197,7 @@ sward_status survey_start(survey *survey, bakery *bakery, live_level *live, swar
         .observer = {.tiles_arrived = on_tiles_arrived, .closed = on_closed},
     };
     for (size_t i = 0; i < surface_count; i++)
-        survey->chunk_count += chunks_of(survey, i);
+        survey->chunk_count += chunks_of(moment, i);
     live_level_observe(live, &survey->observer);
     alarm_init(&survey->alarm, live->services->clock, on_alarm);
     alarm_set(&survey->alarm, 0);

@@ -143,14 +143,15 @@ static sward_status mark_what_must_stay(collection *collection, sward_error *err
     return SWARD_OK;
 }
 
-/* Keeps the other bakes while they fit in `most` bytes: first those that were asked for, newest first. */
-static sward_status mark_the_rest(collection *collection, uint64_t most, sward_error *error)
+/* Keeps the other bakes of one kind, newest first, while all that is kept fits in `most` bytes. */
+static sward_status mark_while_they_fit(collection *collection, bool followed, uint64_t most,
+                                        sward_error *error)
 {
     size_t count;
     const stored_bake *bakes = bakes_in(&collection->bakes, &count);
-    for (size_t i = 0; i < 2 * count; i++) {
-        const stored_bake *bake = &bakes[i % count];
-        if (bake->number == 0 || bake->followed != (i >= count))
+    for (size_t i = 0; i < count; i++) {
+        const stored_bake *bake = &bakes[i];
+        if (bake->number == 0 || bake->followed != followed)
             continue;
         if (collection->cut == UNWANTED) {
             collection->rank++;
@@ -283,7 +284,8 @@ static sward_status mark_and_sweep(collection *collection, uint64_t wanted, swar
     /* Some slack, or a full vault would be collected again for the next piece. */
     const uint64_t slack = wanted > 0 ? wanted + limit / 16 : 0;
     const uint64_t most = limit > slack ? limit - slack : 0;
-    TRY(mark_the_rest(collection, most, error));
+    TRY(mark_while_they_fit(collection, false, most, error));
+    TRY(mark_while_they_fit(collection, true, most, error));
     TRY(forget_unwanted(collection, error));
     TRY(empty_packs(collection, most, error));
     vault->littered = false;

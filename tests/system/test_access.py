@@ -78,8 +78,8 @@ def test_every_route_and_command_is_refused_to_all_but_those_who_may(field, admi
                 for name in re.findall(r'\{"([a-z.]+)", +\w+, +ROLE_', source.read_text())]
     assert len(commands) > 35
     least = {name: role for role, names in COMMAND_ROLES.items() for name in names.split()}
-    asks = [*ROUTE_ROLES.items(),
-            *((route.replace("{c}", name), least.get(name, "painter")) for name in commands for route in COMMAND_ROUTES)]
+    asks = [*ROUTE_ROLES.items(), *((route.replace("{c}", name), least.get(name, "painter"))
+                                    for name in commands for route in COMMAND_ROUTES)]
 
     made = {role: tokens(field, admin, "create", name=role, role=role)["token"] for role in ROLES}
     elsewhere = tokens(field, admin, "create", name="elsewhere", role="admin", levels=["aa", "b"])["token"]

@@ -64,7 +64,8 @@ def test_a_client_that_asks_too_often_is_refused_alone(field):
         statuses = [get(hasty, "/v1/levels")[0] for _ in range(40)]
         assert statuses[:10] == [401] * 10 and statuses.count(429) > 20
         assert get(other)[0] == get(hasty, "/v1/levels", Authorization=f"Bearer {token}")[0] == 200
-        assert all(get(hasty, "/v1/levels/a/bakes/latest", Authorization=f"Bearer {token}")[0] == 200 for _ in range(40))
+        assert all(get(hasty, "/v1/levels/a/bakes/latest", Authorization=f"Bearer {token}")[0] == 200
+                   for _ in range(40))
         eventually(lambda: time.sleep(0.1) or get(hasty)[0] == 200)
 
 
@@ -111,7 +112,7 @@ def test_metrics_count_what_happened_and_name_only_the_levels_of_the_token(field
     client = Client(field)
     figures = metrics(field)
     assert (figures['sward_edits_total{level="a"}'], figures['sward_edits_total{level="say \\"b\\""}']) == (2, 1)
-    assert (figures["sward_bakes_total"], figures["sward_bake_store_bytes"], figures["sward_websockets"]) == (1, size, 1)
+    assert [figures[f"sward_{name}"] for name in ("bakes_total", "bake_store_bytes", "websockets")] == [1, size, 1]
     client.close()
     token = field.request("POST", "/v1/commands/token.create", '{"name": "Ana", "levels": "a"}')[1]["token"]
     assert not any("say" in name for name in metrics(field, Authorization=f"Bearer {token}"))
