@@ -4,10 +4,6 @@
 
 #include "commands/commands.h"
 #include "document/entity_json.h"
-#include "imports/transfer.h"
-
-/* Four splat maps, and the packs of two tries at importing them. */
-#define CALL_MAX_FILES 6
 
 /* A step of a command. If it returns SWARD_OK, it has ended the call or arranged for a later step to. If it
  * fails, the call is ended for it. */
@@ -40,19 +36,6 @@ struct call {
 
     editor editor;
     call_composer *compose;
-
-    /* For imports. */
-    spool_file *files[CALL_MAX_FILES];
-    size_t file_count;
-    transfer transfer;
-    call_step *next;
-    json_t *request, *report; /* the importer's */
-    layer layers[SWARD_CHANNEL_COUNT];
-    buffer attachments[ENTITY_ATTACHMENTS];
-    bool imported_again;
-    hash128 revision;
-    buffer description; /* of a level to import, and that level */
-    level *imported;
 };
 
 /* A table of these ends with a NULL name. */
@@ -124,24 +107,6 @@ sward_status call_put_settings(const call *call, const level *level, buffer *edi
 
 /* The id for a new surface, species, volume or map. `taken` is how many the edit has used already. */
 sward_status next_id(const level *level, uint32_t taken, uint32_t *id, sward_error *error);
-
-/* --- Imports: call_import.c --- */
-
-/* Claims the upload that a {"upload", "name"} object names. */
-sward_status call_claim(call *call, const json_t *upload, spool_file **file, sward_error *error);
-
-/* A spooled file that lasts as long as the call. */
-sward_status call_scratch_file(call *call, spool_file **file, sward_error *error);
-
-/* Starts `call->request`, of `kind`, with the uploads that an argument lists. */
-sward_status call_request(call *call, const char *kind, const char *argument, sward_error *error);
-
-/* Copies an argument into the request if it is given: as it is, or as `count` numbers if that is not 0. */
-sward_status call_forward(const call *call, const char *name, size_t count, sward_error *error);
-
-/* Runs the importer and stores what it made. `next` then finds `call->report`, and `call->layers` or the
- * bytes in `call->transfer.result`. */
-sward_status call_import(call *call, call_step *next, sward_error *error);
 
 /* advice.c: warns where an edit that was applied will not do what was probably meant. */
 void advise(call *call, const level *level, const entity *subject);

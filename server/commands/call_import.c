@@ -1,31 +1,64 @@
 /* The way from an upload, through the importer, to layers whose tiles are in storage. */
-#include "commands/call.h"
+#include "commands/call_import.h"
+
+#include <stdlib.h>
+
+static void free_import(void *state)
+{
+    import *import = state;
+    for (size_t i = 0; i < import->file_count; i++)
+        spool_discard(import->files[i]);
+    for (int i = 0; i < SWARD_CHANNEL_COUNT; i++)
+        layer_free(&import->layers[i]);
+    for (int i = 0; i < ENTITY_ATTACHMENTS; i++)
+        buffer_free(&import->attachments[i]);
+    buffer_free(&import->description);
+    buffer_free(&import->transfer.result);
+    level_release(import->imported);
+    json_decref(import->request);
+    json_decref(import->report);
+    free(import);
+}
+
+sward_status call_begin_import(call *call, sward_error *error)
+{
+    import *made = malloc(sizeof *made);
+    if (!made)
+        return out_of_memory(error);
+    *made = (import){.call = call};
+    call->state = made;
+    call->free_state = free_import;
+    return SWARD_OK;
+}
 
 sward_status call_claim(call *call, const json_t *upload, spool_file **file, sward_error *error)
 {
+    import *import = import_of(call);
     const char *id = json_string_value(json_object_get(upload, "upload"));
-    if (!id || call->file_count == CALL_MAX_FILES)
+    if (!id || import->file_count == CALL_MAX_FILES)
         return failure(error, SWARD_INVALID,
                        "a file is given as {\"upload\": ID, \"name\": NAME}, and at most four at once");
     TRY(spool_claim(&call->swardd->spool, id, file, error));
-    call->files[call->file_count++] = *file;
+    import->files[import->file_count++] = *file;
     return SWARD_OK;
 }
 
 sward_status call_scratch_file(call *call, spool_file **file, sward_error *error)
 {
-    if (call->file_count == CALL_MAX_FILES)
+    import *import = import_of(call);
+    if (import->file_count == CALL_MAX_FILES)
         return failure(error, SWARD_TOO_LARGE, "at most four files can be imported at once");
     TRY(spool_reserve(&call->swardd->spool, 0, file, error));
-    call->files[call->file_count++] = *file;
+    import->files[import->file_count++] = *file;
     return SWARD_OK;
 }
 
 sward_status call_request(call *call, const char *kind, const char *argument, sward_error *error)
 {
-    json_decref(call->request);
-    call->request = json_pack("{ss s[]}", "kind", kind, "files");
-    if (!call->request)
+    import *import = import_of(call);
+    json_decref(import->request);
+    import->request = json_pack("{ss s[]}", "kind", kind, "files");
+    if (!import->request)
         return out_of_memory(error);
     const json_t *uploads = argument ? call_argument(call, argument) : NULL;
     if (argument && json_array_size(uploads) == 0)
@@ -35,7 +68,7 @@ sward_status call_request(call *call, const char *kind, const char *argument, sw
         TRY(call_claim(call, json_array_get(uploads, i), &file, error));
         const char *name = json_string_value(json_object_get(json_array_get(uploads, i), "name"));
         if (json_array_append_new(
-                json_object_get(call->request, "files"),
+                json_object_get(import->request, "files"),
                 json_pack("{ss ss}", "path", file->path, "name", name ? name : "the upload")))
             return out_of_memory(error);
     }
@@ -54,7 +87,7 @@ sward_status call_forward(const call *call, const char *name, size_t count, swar
                    : count == 1
                        ? json_from_number(numbers[0])
                        : json_pack("[oo]", json_from_number(numbers[0]), json_from_number(numbers[1]));
-    return json_object_set_new(call->request, name, copy) == 0 ? SWARD_OK : out_of_memory(error);
+    return json_object_set_new(import_of(call)->request, name, copy) == 0 ? SWARD_OK : out_of_memory(error);
 }
 
 #define importer_misbehaved(error) \
@@ -64,7 +97,7 @@ static sward_status shape_layers(call *call, sward_error *error)
 {
     size_t index;
     json_t *described;
-    json_array_foreach (json_object_get(call->report, "layers"), index, described) {
+    json_array_foreach (json_object_get(import_of(call)->report, "layers"), index, described) {
         int channel, width, height, fill;
         const char *type_name;
         unsigned type;
@@ -74,18 +107,20 @@ static sward_status shape_layers(call *call, sward_error *error)
             max_i32(width, height) > LAYER_MAX_SIDE ||
             choice_find(sample_type_names, type_name, "", &type, NULL) != SWARD_OK)
             return importer_misbehaved(error);
-        layer_reset(&call->layers[channel], (layer_shape){width, height, (sample_type)type, (uint8_t)fill});
+        layer_reset(&import_of(call)->layers[channel],
+                    (layer_shape){width, height, (sample_type)type, (uint8_t)fill});
     }
     return SWARD_OK;
 }
 
 static sward_status build_layers(call *call, sward_error *error)
 {
+    import *import = import_of(call);
     TRY(shape_layers(call, error));
     size_t count;
-    const tile_entry *entries = transfer_tiles(&call->transfer, &count);
+    const tile_entry *entries = transfer_tiles(&import->transfer, &count);
     for (const tile_entry *entry = entries; entry < entries + count; entry++) {
-        layer *layer = entry->channel < SWARD_CHANNEL_COUNT ? &call->layers[entry->channel] : NULL;
+        layer *layer = entry->channel < SWARD_CHANNEL_COUNT ? &import->layers[entry->channel] : NULL;
         if (!layer || entry->size != layer_tile_size(layer) ||
             !rect_holds(tiles_under(layer_texels(layer)), entry->x, entry->z))
             return importer_misbehaved(error);
@@ -95,52 +130,54 @@ static sward_status build_layers(call *call, sward_error *error)
         tile_release(named);
         TRY(status);
     }
-    return call->next(call, error);
+    return import->next(call, error);
 }
 
 static bool made_layers(const call *call)
 {
-    return json_array_size(json_object_get(call->report, "layers")) > 0;
+    return json_array_size(json_object_get(import_of(call)->report, "layers")) > 0;
 }
 
 static void on_transferred(transfer *transfer, const sward_error *error)
 {
-    call *call = CONTAINER_OF(transfer, struct call, transfer);
-    call_continue(call, made_layers(call) ? build_layers : call->next, error);
+    call *call = call_of_transfer(transfer);
+    call_continue(call, made_layers(call) ? build_layers : import_of(call)->next, error);
 }
 
 static sward_status store_result(call *call, sward_error *error)
 {
+    import *import = import_of(call);
     static const char *const remarks[] = {"warnings", "guesses"};
     for (size_t i = 0; i < COUNT_OF(remarks); i++) {
         if (!json_object_get(call->reply, remarks[i]))
             TRY(call_reply(call, remarks[i], json_array(), error));
         json_array_extend(json_object_get(call->reply, remarks[i]),
-                          json_object_get(call->report, remarks[i]));
+                          json_object_get(import->report, remarks[i]));
     }
-    const char *path = call->files[call->file_count - 1]->path;
-    call->transfer.finished = on_transferred;
+    const char *path = import->files[import->file_count - 1]->path;
+    import->transfer.finished = on_transferred;
     if (made_layers(call))
-        transfer_tiles_in(&call->transfer, call->live, path);
+        transfer_tiles_in(&import->transfer, call->live, path);
     else
-        transfer_bytes_in(&call->transfer, call->live, path, ATTACHMENT_MAX_BYTES);
+        transfer_bytes_in(&import->transfer, call->live, path, ATTACHMENT_MAX_BYTES);
     return SWARD_OK;
 }
 
 static void on_child_finished(void *context, json_t *report, const sward_error *error)
 {
     call *call = context;
-    json_decref(call->report);
-    call->report = json_incref(report);
+    json_decref(import_of(call)->report);
+    import_of(call)->report = json_incref(report);
     call_continue(call, store_result, error);
 }
 
 sward_status call_import(call *call, call_step *next, sward_error *error)
 {
+    import *import = import_of(call);
     spool_file *pack;
     TRY(call_scratch_file(call, &pack, error));
-    if (json_object_set_new(call->request, "pack", json_string(pack->path)) != 0)
+    if (json_object_set_new(import->request, "pack", json_string(pack->path)) != 0)
         return failure(error, SWARD_IO, "the name of the daemon's data folder must be UTF-8");
-    call->next = next;
-    return child_start(&call->swardd->importers, call->request, on_child_finished, call, error);
+    import->next = next;
+    return child_start(&call->swardd->importers, import->request, on_child_finished, call, error);
 }

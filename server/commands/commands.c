@@ -94,17 +94,6 @@ void call_end(call *call, const sward_error *error)
     }
     if (call->free_state)
         call->free_state(call->state);
-    for (size_t i = 0; i < call->file_count; i++)
-        spool_discard(call->files[i]);
-    for (int i = 0; i < SWARD_CHANNEL_COUNT; i++)
-        layer_free(&call->layers[i]);
-    for (int i = 0; i < ENTITY_ATTACHMENTS; i++)
-        buffer_free(&call->attachments[i]);
-    buffer_free(&call->description);
-    buffer_free(&call->transfer.result);
-    level_release(call->imported);
-    json_decref(call->request);
-    json_decref(call->report);
     json_decref(call->reply);
     json_decref(call->arguments);
 

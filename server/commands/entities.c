@@ -1,4 +1,5 @@
 /* Commands on species, presets and volumes. The table of commands says which kind a call is about. */
+#include "commands/call_import.h"
 #include "commands/level_commands.h"
 
 #include <string.h>
@@ -49,9 +50,10 @@ static sward_status put_creation(call *call, const level *level, buffer *edit, s
 static sward_status put_changes(const call *call, const level *level, buffer *edit, sward_error *error)
 {
     for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS; slot++)
-        if (call->attachments[slot].size > 0)
-            edit_put_attach(edit, call->kind, call->subject, slot, buffer_span(&call->attachments[slot]));
-    if (call->attachments[SPECIES_MESH].size > 0) {
+        if (import_of(call)->attachments[slot].size > 0)
+            edit_put_attach(edit, call->kind, call->subject, slot,
+                            buffer_span(&import_of(call)->attachments[slot]));
+    if (import_of(call)->attachments[SPECIES_MESH].size > 0) {
         /* The file's own size, unless the settings that follow say otherwise. */
         edit_put_set(edit, ENTITY_SPECIES, call->subject, "form", (field_value){{FORM_MESH}});
         TRY(edit_put_json(edit, level, ENTITY_SPECIES, call->subject,
@@ -83,8 +85,8 @@ static const struct {
 static unsigned next_file(const call *call)
 {
     unsigned slot = 0;
-    while (slot < ENTITY_ATTACHMENTS &&
-           (!call_argument(call, species_files[slot].argument) || call->attachments[slot].size > 0))
+    while (slot < ENTITY_ATTACHMENTS && (!call_argument(call, species_files[slot].argument) ||
+                                         import_of(call)->attachments[slot].size > 0))
         slot++;
     return slot;
 }
@@ -94,12 +96,13 @@ static call_step read_files;
 static sward_status keep_file(call *call, sward_error *error)
 {
     const unsigned slot = next_file(call);
-    if (slot == ENTITY_ATTACHMENTS || call->transfer.result.size == 0)
+    if (slot == ENTITY_ATTACHMENTS || import_of(call)->transfer.result.size == 0)
         return failure(error, SWARD_MALFORMED, "the importer made nothing of the file");
-    call->attachments[slot] = call->transfer.result;
-    call->transfer.result = (buffer){0};
+    import_of(call)->attachments[slot] = import_of(call)->transfer.result;
+    import_of(call)->transfer.result = (buffer){0};
     if (slot == SPECIES_MESH)
-        TRY(call_reply(call, "from-mesh", json_incref(json_object_get(call->report, "settings")), error));
+        TRY(call_reply(call, "from-mesh", json_incref(json_object_get(import_of(call)->report, "settings")),
+                       error));
     if (slot == SPECIES_MESH && call_setting(call, "height"))
         json_array_clear(json_object_get(call->reply, "guesses"));
     return read_files(call, error);
@@ -116,12 +119,14 @@ static sward_status read_files(call *call, sward_error *error)
 
 sward_status entity_add(call *call, sward_error *error)
 {
+    TRY(call_begin_import(call, error));
     call->compose = compose_addition;
     return read_files(call, error);
 }
 
 sward_status entity_set(call *call, sward_error *error)
 {
+    TRY(call_begin_import(call, error));
     call->compose = compose_change;
     return read_files(call, error);
 }

@@ -1,4 +1,5 @@
 /* Commands on whole levels. */
+#include "commands/call_import.h"
 #include "commands/level_commands.h"
 #include "edit/describe.h"
 #include "edit/starter.h"
@@ -25,7 +26,7 @@ sward_status level_list(call *call, sward_error *error)
         const room *room = CONTAINER_OF(link, struct room, link);
         const live_level *live = room->live;
         const char *damage = live->ending.status == SWARD_OK ? NULL : live->ending.message;
-        if (room_exists(room) &&
+        if (room_exists(room) && caller_may_enter(&call->caller, live->name) &&
             json_array_append_new(levels,
                                   json_pack("{ss sI so ss*}", "name", live->name, "sequence",
                                             (json_int_t)live->sequence, "surfaces",
@@ -108,7 +109,7 @@ sward_status level_set(call *call, sward_error *error)
 static sward_status compose_replacement(call *call, const level *level, buffer *edit, sward_error *error)
 {
     (void)error;
-    describe_replacement(edit, level, call->imported);
+    describe_replacement(edit, level, import_of(call)->imported);
     return SWARD_OK;
 }
 
@@ -138,12 +139,12 @@ static void check_tile(void *context, tile *tile)
 static sward_status check_tiles(const call *call, const level *empty, sward_error *error)
 {
     tile_check check = {.all_brought = true};
-    tile_entry *brought = transfer_tiles(&call->transfer, &check.count);
+    tile_entry *brought = transfer_tiles(&import_of(call)->transfer, &check.count);
     if (check.count > 1)
         qsort(brought, check.count, sizeof *brought, compare_entries);
     check.brought = brought;
     buffer unused = {0};
-    describe_level(&unused, empty, call->imported, &(tile_listener){check_tile, &check});
+    describe_level(&unused, empty, import_of(call)->imported, &(tile_listener){check_tile, &check});
     buffer_free(&unused);
     return check.all_brought
                ? SWARD_OK
@@ -153,8 +154,8 @@ static sward_status check_tiles(const call *call, const level *empty, sward_erro
 static sward_status build_imported(call *call, sward_error *error)
 {
     level *empty = level_new(&call->live->pool);
-    sward_status status = empty ? edit_apply(empty, buffer_span(&call->description), EDIT_FROM_UPLOAD,
-                                             &call->imported, NULL, error)
+    sward_status status = empty ? edit_apply(empty, buffer_span(&import_of(call)->description),
+                                             EDIT_FROM_UPLOAD, &import_of(call)->imported, NULL, error)
                                 : out_of_memory(error);
     if (status == SWARD_OK)
         status = check_tiles(call, empty, error);
@@ -166,21 +167,21 @@ static sward_status build_imported(call *call, sward_error *error)
 
 static void on_tiles_stored(transfer *transfer, const sward_error *error)
 {
-    call_continue(CONTAINER_OF(transfer, call, transfer), build_imported, error);
+    call_continue(call_of_transfer(transfer), build_imported, error);
 }
 
 static sward_status store_tiles(call *call, sward_error *error)
 {
     (void)error;
-    call->description = call->transfer.result;
-    call->transfer = (transfer){.finished = on_tiles_stored};
-    transfer_tiles_in(&call->transfer, call->live, call->files[1]->path);
+    import_of(call)->description = import_of(call)->transfer.result;
+    import_of(call)->transfer = (transfer){.finished = on_tiles_stored};
+    transfer_tiles_in(&import_of(call)->transfer, call->live, import_of(call)->files[1]->path);
     return SWARD_OK;
 }
 
 static void on_description_read(transfer *transfer, const sward_error *error)
 {
-    call_continue(CONTAINER_OF(transfer, call, transfer), store_tiles, error);
+    call_continue(call_of_transfer(transfer), store_tiles, error);
 }
 
 sward_status call_enter_level(call *call, bool replace, sward_error *error)
@@ -198,6 +199,7 @@ sward_status call_enter_level(call *call, bool replace, sward_error *error)
 
 sward_status level_import(call *call, sward_error *error)
 {
+    TRY(call_begin_import(call, error));
     spool_file *description, *tiles;
     bool replace;
     TRY(call_claim(call, call_argument(call, "description"), &description, error));
@@ -205,7 +207,7 @@ sward_status level_import(call *call, sward_error *error)
     TRY(call_switch(call, "replace", &replace, error));
     TRY(call_reply(call, "name", json_string(call->level_name), error));
     TRY(call_enter_level(call, replace, error));
-    call->transfer.finished = on_description_read;
-    transfer_bytes_in(&call->transfer, call->live, description->path, DESCRIPTION_MAX_BYTES);
+    import_of(call)->transfer.finished = on_description_read;
+    transfer_bytes_in(&import_of(call)->transfer, call->live, description->path, DESCRIPTION_MAX_BYTES);
     return SWARD_OK;
 }

@@ -1,4 +1,5 @@
 /* Commands on a surface's control, preset and ground maps. */
+#include "commands/call_import.h"
 #include "commands/level_commands.h"
 #include "edit/describe.h"
 #include "model/fingerprint.h"
@@ -72,7 +73,7 @@ static bool channel_misfits(const call *call, const surface *surface)
     const layer_shape map = surface->channels[SWARD_CHANNEL_DENSITY].shape;
     int misfits = 0;
     for (sward_channel channel = 0; channel < CONTROL_CHANNELS; channel++) {
-        const layer_shape imported = call->layers[channel].shape;
+        const layer_shape imported = import_of(call)->layers[channel].shape;
         misfits += imported.width > 0 && (imported.width != map.width || imported.height != map.height);
     }
     return map.width > 0 && misfits == 1;
@@ -84,8 +85,8 @@ static sward_status put_control(call *call, const level *level, const surface *s
 {
     layer_shape imported = {0};
     for (sward_channel channel = 0; channel < CONTROL_CHANNELS; channel++)
-        if (layer_exists(&call->layers[channel]))
-            imported = call->layers[channel].shape;
+        if (layer_exists(&import_of(call)->layers[channel]))
+            imported = import_of(call)->layers[channel].shape;
     if (imported.width == 0)
         return SWARD_OK;
     if (channel_misfits(call, surface))
@@ -96,9 +97,9 @@ static sward_status put_control(call *call, const level *level, const surface *s
     layer layers[CONTROL_CHANNELS];
     for (sward_channel channel = 0; channel < CONTROL_CHANNELS; channel++) {
         imported.fill = surface_neutral(surface, channel);
-        layers[channel] = layer_exists(&call->layers[channel]) ? call->layers[channel]
-                          : has_map(surface, MAP_CONTROL)      ? surface->channels[channel]
-                                                               : (layer){.shape = imported};
+        layers[channel] = layer_exists(&import_of(call)->layers[channel]) ? import_of(call)->layers[channel]
+                          : has_map(surface, MAP_CONTROL)                 ? surface->channels[channel]
+                                                                          : (layer){.shape = imported};
     }
     put_layers(edit, surface, MAP_CONTROL, layers);
     return has_map(surface, MAP_CONTROL) ? SWARD_OK : put_new_map_id(edit, level, surface, error);
@@ -109,11 +110,11 @@ static void put_presets(const call *call, const surface *surface, buffer *edit)
     palette present = {0};
     size_t index;
     json_t *byte;
-    json_array_foreach (json_object_get(call->report, "values"), index, byte)
+    json_array_foreach (json_object_get(import_of(call)->report, "values"), index, byte)
         palette_add(&present, (uint8_t)json_integer_value(byte));
     edit_put_attach(edit, ENTITY_SURFACE, surface->entity.id, SURFACE_PALETTE,
                     (span){present.bits, sizeof present});
-    put_layers(edit, surface, MAP_PRESETS, call->layers);
+    put_layers(edit, surface, MAP_PRESETS, import_of(call)->layers);
 }
 
 /* Reads "r,g,2a" into a bit for each ground layer. */
@@ -143,7 +144,7 @@ static sward_status put_ground(const call *call, const surface *surface, buffer 
     TRY(ground_layers(call, "dead", &dead, error));
     put_number(edit, surface, "living-layers", living);
     put_number(edit, surface, "dead-layers", dead);
-    put_layers(edit, surface, MAP_GROUND, call->layers);
+    put_layers(edit, surface, MAP_GROUND, import_of(call)->layers);
     return SWARD_OK;
 }
 
@@ -155,7 +156,7 @@ static bool is_painted(const surface *surface, sward_channel channel)
 static sward_status check_guessed_mask(const call *call, const surface *surface, sward_error *error)
 {
     for (sward_channel channel = SWARD_CHANNEL_HEIGHT; channel < CONTROL_CHANNELS; channel++)
-        if (json_is_true(json_object_get(call->report, "mask")) && is_painted(surface, channel))
+        if (json_is_true(json_object_get(import_of(call)->report, "mask")) && is_painted(surface, channel))
             return failure(error, SWARD_CONFLICT,
                            "the file is a mask, and as a whole map it would wipe the %s of \"%s\"; pass "
                            "--channel density, or the channel that it is for",
@@ -190,9 +191,9 @@ static json_t *size_of_control_map(const surface *surface)
  * other. */
 static void warn_of_dryness(call *call, const surface *surface)
 {
-    const layer_shape map = call->layers[SWARD_CHANNEL_DRYNESS].shape;
-    const layer_shape ground = call->layers[SWARD_CHANNEL_COVER].shape;
-    if (json_array_size(json_object_get(call->request, "dead")) == 0)
+    const layer_shape map = import_of(call)->layers[SWARD_CHANNEL_DRYNESS].shape;
+    const layer_shape ground = import_of(call)->layers[SWARD_CHANNEL_COVER].shape;
+    if (json_array_size(json_object_get(import_of(call)->request, "dead")) == 0)
         return;
     if (map.width == 0)
         call_remark(call, "warnings",
@@ -218,16 +219,17 @@ static sward_status submit_import(call *call, sward_error *error)
     TRY(find_map(call, call->live->current, &surface, &kind, error));
 
     /* Somebody's first stroke may have made the map meanwhile. */
-    if (channel_misfits(call, surface) && !call->imported_again) {
-        call->imported_again = true;
+    if (channel_misfits(call, surface) && !import_of(call)->imported_again) {
+        import_of(call)->imported_again = true;
         json_object_clear(call->reply);
-        json_object_set_new(call->request, kind == MAP_GROUND ? "dryness-size" : "resample",
+        json_object_set_new(import_of(call)->request, kind == MAP_GROUND ? "dryness-size" : "resample",
                             size_of_control_map(surface));
         return call_import(call, submit_import, error);
     }
     warn_of_dryness(call, surface);
     for (size_t i = 0; i < COUNT_OF(facts); i++)
-        TRY(call_reply(call, facts[i], json_incref(json_object_get(call->report, facts[i])), error));
+        TRY(call_reply(call, facts[i], json_incref(json_object_get(import_of(call)->report, facts[i])),
+                       error));
     return call_edit(call, compose_import);
 }
 
@@ -241,14 +243,14 @@ static sward_status request_ground(call *call, const surface *surface, sward_err
         for (int layer = 0; layer < GROUND_LAYERS; layer++)
             if (bits[i] >> layer & 1)
                 json_array_append_new(listed, json_integer(layer));
-        json_object_set_new(call->request, roles[i], listed);
+        json_object_set_new(import_of(call)->request, roles[i], listed);
     }
     if (bits[0] == 0 || (bits[0] & bits[1]))
         return failure(
             error, SWARD_INVALID,
             "say which channels are living grass, as in --living r,g; none of them can also be --dead");
     if (bits[1] != 0 && !surface->map_linked && !has_map(surface, MAP_GROUND))
-        json_object_set_new(call->request, "dryness-size", size_of_control_map(surface));
+        json_object_set_new(import_of(call)->request, "dryness-size", size_of_control_map(surface));
     return SWARD_OK;
 }
 
@@ -275,6 +277,7 @@ static sward_status check_flags(const call *call, map_kind kind, sward_error *er
 
 sward_status map_import(call *call, sward_error *error)
 {
+    TRY(call_begin_import(call, error));
     const surface *surface;
     map_kind kind;
     TRY(find_map(call, call->live->current, &surface, &kind, error));
@@ -286,7 +289,7 @@ sward_status map_import(call *call, sward_error *error)
     if (kind == MAP_CONTROL)
         TRY(call_forward(call, "invert", 0, error));
     if (call_argument(call, "channel") && has_map(surface, MAP_CONTROL))
-        json_object_set_new(call->request, "resample", size_of_control_map(surface));
+        json_object_set_new(import_of(call)->request, "resample", size_of_control_map(surface));
     if (kind == MAP_GROUND)
         TRY(request_ground(call, surface, error));
     return call_import(call, submit_import, error);
@@ -307,11 +310,11 @@ static sward_status compose_resize(call *call, const level *level, buffer *edit,
     const surface *surface;
     map_kind kind;
     TRY(find_map(call, level, &surface, &kind, error));
-    if (!hash_equal(map_revision(surface, kind), call->revision))
+    if (!hash_equal(map_revision(surface, kind), import_of(call)->revision))
         return failure(error, SWARD_CONFLICT,
                        "%s was painted while it was being resized, so it was left as it is; try again",
                        surface->entity.name);
-    put_layers(edit, surface, kind, call->layers);
+    put_layers(edit, surface, kind, import_of(call)->layers);
     return SWARD_OK;
 }
 
@@ -328,7 +331,7 @@ static sward_status resample(call *call, sward_error *error)
 
 static void on_packed(transfer *transfer, const sward_error *error)
 {
-    call_continue(CONTAINER_OF(transfer, call, transfer), resample, error);
+    call_continue(call_of_transfer(transfer), resample, error);
 }
 
 static json_t *layers_to_json(const surface *surface, map_kind kind)
@@ -345,6 +348,7 @@ static json_t *layers_to_json(const surface *surface, map_kind kind)
 
 sward_status map_resize(call *call, sward_error *error)
 {
+    TRY(call_begin_import(call, error));
     const surface *surface;
     map_kind kind;
     int32_t width, height;
@@ -358,13 +362,14 @@ sward_status map_resize(call *call, sward_error *error)
     spool_file *pack;
     TRY(call_request(call, "resample", NULL, error));
     TRY(call_scratch_file(call, &pack, error));
-    if (json_object_update_new(
-            call->request, json_pack("{s[{ss ss}] so s[ii]}", "files", "path", pack->path, "name", "the map",
-                                     "layers", layers_to_json(surface, kind), "resample", width, height)))
+    if (json_object_update_new(import_of(call)->request,
+                               json_pack("{s[{ss ss}] so s[ii]}", "files", "path", pack->path, "name",
+                                         "the map", "layers", layers_to_json(surface, kind), "resample",
+                                         width, height)))
         return out_of_memory(error);
-    call->revision = map_revision(surface, kind);
-    call->transfer.finished = on_packed;
-    transfer_tiles_out(&call->transfer, call->live, surface, maps[kind].first,
+    import_of(call)->revision = map_revision(surface, kind);
+    import_of(call)->transfer.finished = on_packed;
+    transfer_tiles_out(&import_of(call)->transfer, call->live, surface, maps[kind].first,
                        (int)(maps[kind].end - maps[kind].first), pack->path);
     return SWARD_OK;
 }
@@ -399,7 +404,7 @@ static sward_status compose_removal(call *call, const level *level, buffer *edit
     map_kind kind;
     TRY(find_map(call, level, &surface, &kind, error));
     TRY(require_map(surface, kind, error));
-    put_layers(edit, surface, kind, call->layers);
+    put_layers(edit, surface, kind, import_of(call)->layers);
     for (size_t i = 0; i < COUNT_OF(settings_of[kind]) && settings_of[kind][i]; i++)
         put_number(edit, surface, settings_of[kind][i], 0);
     return SWARD_OK;
@@ -407,6 +412,6 @@ static sward_status compose_removal(call *call, const level *level, buffer *edit
 
 sward_status map_remove(call *call, sward_error *error)
 {
-    (void)error;
+    TRY(call_begin_import(call, error));
     return call_edit(call, compose_removal);
 }

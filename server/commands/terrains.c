@@ -1,5 +1,6 @@
 /* Commands that add terrains and give them heights. */
 #include "base/exact.h"
+#include "commands/call_import.h"
 #include "commands/level_commands.h"
 #include "edit/describe.h"
 #include "edit/starter.h"
@@ -36,17 +37,17 @@ static bool has_range(const surface *terrain)
 static bool keeps_sample_type(const call *call, const surface *terrain)
 {
     return terrain->channels[SWARD_CHANNEL_TERRAIN].shape.type ==
-           call->layers[SWARD_CHANNEL_TERRAIN].shape.type;
+           import_of(call)->layers[SWARD_CHANNEL_TERRAIN].shape.type;
 }
 
 /* Whether the file's samples are metres. Floats of 0 to 1 are not, if they replace others that had a range.
  */
 static bool is_in_metres(const call *call, const surface *terrain)
 {
-    const bool normalised = call->layers[SWARD_CHANNEL_TERRAIN].shape.type == SAMPLE_F32 &&
-                            json_number_value(json_object_get(call->report, "min")) >= 0 &&
-                            json_number_value(json_object_get(call->report, "max")) <= 1;
-    return json_is_true(json_object_get(call->report, "elevation")) &&
+    const bool normalised = import_of(call)->layers[SWARD_CHANNEL_TERRAIN].shape.type == SAMPLE_F32 &&
+                            json_number_value(json_object_get(import_of(call)->report, "min")) >= 0 &&
+                            json_number_value(json_object_get(import_of(call)->report, "max")) <= 1;
+    return json_is_true(json_object_get(import_of(call)->report, "elevation")) &&
            !(normalised && terrain && has_range(terrain));
 }
 
@@ -82,7 +83,7 @@ static sward_status put_range(call *call, const surface *terrain, buffer *edit, 
 
 static void put_nodata(call *call, const surface *terrain, buffer *edit)
 {
-    const json_t *nodata = json_object_get(call->report, "nodata");
+    const json_t *nodata = json_object_get(import_of(call)->report, "nodata");
     if (call_setting(call, "nodata"))
         return;
     if (!json_is_number(nodata) && terrain && keeps_sample_type(call, terrain) && !is_none(terrain->nodata))
@@ -96,7 +97,8 @@ static void put_nodata(call *call, const surface *terrain, buffer *edit)
 static sward_status put_heights(call *call, const surface *terrain, buffer *edit, sward_error *error)
 {
     put_nodata(call, terrain, edit);
-    describe_layer(edit, call->subject, SWARD_CHANNEL_TERRAIN, &call->layers[SWARD_CHANNEL_TERRAIN]);
+    describe_layer(edit, call->subject, SWARD_CHANNEL_TERRAIN,
+                   &import_of(call)->layers[SWARD_CHANNEL_TERRAIN]);
     return put_range(call, terrain, edit, error);
 }
 
@@ -108,14 +110,14 @@ static sward_status report_heights(call *call, const level *level, const buffer 
                      : edit_apply(level, buffer_span(edit), EDIT_FROM_DAEMON, &after, NULL, error));
     const surface *terrain = level_surface(after, call->subject);
     const layer_shape shape = terrain->channels[SWARD_CHANNEL_TERRAIN].shape;
-    const double lowest = json_number_value(json_object_get(call->report, "min"));
-    const double highest = json_number_value(json_object_get(call->report, "max"));
-    json_t *figures =
-        json_pack("{si si so so so so sO* sO*}", "width", shape.width, "height", shape.height, "min",
-                  json_from_number(terrain_exact_height(terrain, lowest)), "max",
-                  json_from_number(terrain_exact_height(terrain, highest)), "min-sample",
-                  json_from_number(lowest), "max-sample", json_from_number(highest), "holes",
-                  json_object_get(call->report, "holes"), "format", json_object_get(call->report, "format"));
+    const double lowest = json_number_value(json_object_get(import_of(call)->report, "min"));
+    const double highest = json_number_value(json_object_get(import_of(call)->report, "max"));
+    json_t *figures = json_pack("{si si so so so so sO* sO*}", "width", shape.width, "height", shape.height,
+                                "min", json_from_number(terrain_exact_height(terrain, lowest)), "max",
+                                json_from_number(terrain_exact_height(terrain, highest)), "min-sample",
+                                json_from_number(lowest), "max-sample", json_from_number(highest), "holes",
+                                json_object_get(import_of(call)->report, "holes"), "format",
+                                json_object_get(import_of(call)->report, "format"));
     level_release(after);
     return json_object_update_new(call->reply, figures) == 0 ? SWARD_OK : out_of_memory(error);
 }
@@ -137,7 +139,7 @@ static sward_status compose_terrain(call *call, const level *level, buffer *edit
 {
     TRY(put_flat_terrain(call, level, edit, error));
     TRY(put_flat_grid(call, edit, error));
-    if (layer_exists(&call->layers[SWARD_CHANNEL_TERRAIN]))
+    if (layer_exists(&import_of(call)->layers[SWARD_CHANNEL_TERRAIN]))
         TRY(put_heights(call, NULL, edit, error));
     return report_heights(call, level, edit, error);
 }
@@ -147,7 +149,7 @@ static sward_status compose_heights(call *call, const level *level, buffer *edit
     const surface *terrain;
     TRY(call_find_surface(call, level, &terrain, error));
     TRY(call_put_settings(call, level, edit, error));
-    if (layer_exists(&call->layers[SWARD_CHANNEL_TERRAIN]))
+    if (layer_exists(&import_of(call)->layers[SWARD_CHANNEL_TERRAIN]))
         TRY(put_heights(call, terrain, edit, error));
     return report_heights(call, level, edit, error);
 }
@@ -176,7 +178,7 @@ static sward_status import_heights(call *call, call_composer *compose, sward_err
     TRY(call_forward(call, "flip-rows", 0, error));
     const json_t *range = call_setting(call, "height-range");
     double unused[2];
-    json_object_set_new(call->request, "has-range",
+    json_object_set_new(import_of(call)->request, "has-range",
                         json_boolean(range && json_to_numbers(range, "", 2, unused, NULL) == SWARD_OK));
     call->compose = compose;
     return call_import(call, submit, error);
@@ -184,12 +186,14 @@ static sward_status import_heights(call *call, call_composer *compose, sward_err
 
 sward_status terrain_add(call *call, sward_error *error)
 {
+    TRY(call_begin_import(call, error));
     return call_argument(call, "files") ? import_heights(call, compose_terrain, error)
                                         : call_edit(call, compose_terrain);
 }
 
 sward_status terrain_heights(call *call, sward_error *error)
 {
+    TRY(call_begin_import(call, error));
     return import_heights(call, compose_heights, error);
 }
 
