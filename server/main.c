@@ -111,8 +111,10 @@ static sward_status start(program *program, const options *options, sward_error 
                      (size_t)options->cache_mb << 20, error));
     TRY(keeper_open(&swardd->keeper, &swardd->clock, options->data, (uint64_t)options->bake_mb << 20,
                     (uint64_t)options->download_mb << 20, error));
-    const level_services services = {
-        .store = swardd->store, .clock = &swardd->clock, .tile_bytes = (size_t)options->tile_mb << 20};
+    const level_services services = {.store = swardd->store,
+                                     .clock = &swardd->clock,
+                                     .tile_bytes = (size_t)options->tile_mb << 20,
+                                     .history_depth = options->history};
     program->rooms_loaded = true;
     TRY(rooms_load(&swardd->rooms, services, &swardd->bakery, error));
     TRY(rooms_start_baking(&swardd->rooms, &swardd->keeper, error));

@@ -42,6 +42,7 @@ static const option_row rows[] = {
     {"tile-mb", "N", OPTION_COUNT, AT(tile_mb), 0, 1 << 20, "memory for heights and maps; 128 by default"},
     {"import-mb", "N", OPTION_COUNT, AT(import_mb), 64, 1 << 20, "memory for reading one file; 4096 by default"},
     {"import-seconds", "N", OPTION_COUNT, AT(import_seconds), 1, 86400, "time for reading one file; 120 by default"},
+    {"history", "N", OPTION_COUNT, AT(history), 100, 10000000, "how many of a level's actions undo reaches back; 20000 by default"},
     {"bake-mb", "N", OPTION_COUNT, AT(bake_mb), 1, 1 << 30, "disk for bakes; 65536 by default"},
     {"download-mb", "N", OPTION_COUNT, AT(download_mb), 1, 1 << 20, "of bakes served a second while artists paint; 128 by default"},
     {"connections", "N", OPTION_COUNT, AT(connections), 1, 65536, "open at once; 4096 by default"},

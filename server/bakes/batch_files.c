@@ -4,9 +4,9 @@
 #include "bakes/recipe.h"
 #include "edit/edit.h"
 #include "loop/log.h"
+#include "loop/wall_clock.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 typedef struct file_name {
     char text[NAME_SIZE + 32];
@@ -206,7 +206,7 @@ static sward_status add_all_files(recording *recording, sward_error *error)
 static sward_status add_rows(batch *batch, vault *vault, span files, sward_error *error)
 {
     stored_bake *bake = &batch->bake;
-    bake->time_ms = (int64_t)time(NULL) * 1000;
+    bake->time_ms = wall_clock_ms();
     TRY(error_pass_on(&batch->draft.spoiled, error));
     TRY(vault_begin(vault, error));
     TRY(bake_index_add(vault->index, bake, error));

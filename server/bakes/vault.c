@@ -25,7 +25,7 @@ sward_status vault_open(vault *vault, const char *data, bool writer, uint64_t bu
     if (!writer)
         packs_share_lock(&vault->packs);
     TRY(database_open(path, &bake_schema, writer, &vault->index, error));
-    return writer ? SWARD_OK : bake_index_hold_still(vault->index, error);
+    return writer ? SWARD_OK : database_begin_reading(vault->index, error);
 }
 
 void vault_close(vault *vault)

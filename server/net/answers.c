@@ -25,6 +25,7 @@ static const struct {
     {413, SWARD_TOO_LARGE, "Content Too Large"},
     {416, SWARD_OK, "Range Not Satisfiable"},
     {422, SWARD_UNSUPPORTED, "Unprocessable Content"},
+    {423, SWARD_LOCKED, "Locked"},
     {429, SWARD_OK, "Too Many Requests"},
     {503, SWARD_NETWORK, "Service Unavailable"},
     {503, SWARD_NOT_READY, "Service Unavailable"},

@@ -13,11 +13,6 @@ const schema bake_schema = {
     .migrations = bake_migration_files,
 };
 
-sward_status bake_index_hold_still(database *index, sward_error *error)
-{
-    return query_change(index, "begin-reading-bakes", NULL, error);
-}
-
 static sward_status on_piece_row(void *place, sqlite3_stmt *row, sward_error *error)
 {
     (void)error;

@@ -7,9 +7,6 @@
 
 extern const schema bake_schema;
 
-/* A reader sees no later change. */
-sward_status bake_index_hold_still(database *index, sward_error *error);
-
 typedef struct piece_place {
     hash128 hash;
     uint32_t pack, size;

@@ -1,8 +1,5 @@
 -- The queries of bake_index.c.
 
--- begin-reading-bakes
-BEGIN DEFERRED;
-
 -- find-piece
 SELECT hash, pack, start, size FROM pieces WHERE hash = ?;
 

@@ -1,7 +1,7 @@
 /* swardd check: it reads everything, changes nothing, and goes on past what it finds. */
 #include "access/roster.h"
 #include "bakes/recipe.h"
-#include "store/database.h"
+#include "level/audit.h"
 #include "store/upkeep.h"
 #include "upkeep/upkeep.h"
 
@@ -34,9 +34,26 @@ static void check_database(checking *checking, const schema *schema)
     report(checking, schema->file, sound ? NULL : &fault);
 }
 
+static sward_status check_level(void *context, int64_t id, const char *name, sward_error *error)
+{
+    (void)error;
+    checking *checking = context;
+    char thing[NAME_SIZE + 16];
+    audit_totals totals = {0};
+    sward_error fault;
+    snprintf(thing, sizeof thing, "level \"%s\"", name);
+    text_make_printable(thing);
+    report(checking, thing, audit_level(checking->database, id, &totals, &fault) == SWARD_OK ? NULL : &fault);
+    return SWARD_OK;
+}
+
 static void check_levels(checking *checking)
 {
+    sward_error fault;
     check_database(checking, &level_schema);
+    if (checking->database &&
+        database_list_levels(checking->database, check_level, checking, &fault) != SWARD_OK)
+        report(checking, "the list of levels", &fault);
     database_close(checking->database);
 }
 

@@ -107,6 +107,8 @@ def test_every_route_and_command_is_refused_to_all_but_those_who_may(field, admi
     for verb, arguments in (("list", {}), ("create", {"name": "x"}), ("revoke", {"name": "Root"})):
         assert "some levels only" in tokens(field, elsewhere, verb, **arguments)["error"]["message"]
     assert status_of(field, "POST", "/v1/levels/b/commands/level.create", elsewhere) == 200
+    listed = field.request("GET", "/v1/levels", None, bearing(elsewhere))[1]["levels"]
+    assert [level["name"] for level in listed] == ["b"]
 
 
 def test_a_token_is_shown_once_with_its_link_and_is_in_no_file(field, admin):

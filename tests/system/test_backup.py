@@ -4,10 +4,13 @@ import resource
 import subprocess
 import threading
 
+import pytest
+
 from harness import BIN, Daemon, PATIENCE
 from image_files import noise, png
 from test_access import status_of, swardd
 from test_bake_store import ask, files_of, ids, packs, reseed
+from test_daemon import change_database
 from wire import Client, DURABLE, texels
 
 
@@ -99,3 +102,14 @@ def test_a_check_finds_damaged_pages(field):
         database.seek(-4096, 2)
         database.write(b"\xff" * 64)
     assert "sward.db" in complaints(field)
+
+
+@pytest.mark.parametrize("damage", ["UPDATE tiles SET frame = x'00' WHERE level = 1",
+                                    "DELETE FROM journal WHERE level = 1 AND sequence = 4"])
+def test_a_check_names_the_level_whose_journal_and_tiles_disagree(field, damage):
+    field.sward("level copy a b")
+    for x in (9, 19, 29):
+        field.sward(f"paint a/g --channel density --value 0 --radius 3 {x},9")
+    field.stop()
+    change_database(field, damage)
+    assert complaints(field) == ['level "a"']

@@ -1,5 +1,6 @@
 """Starting, stopping, crashing, and what is on disk afterward."""
 
+import json
 import os
 import resource
 import shutil
@@ -65,7 +66,8 @@ def test_imports_and_deletions_survive_a_kill(field):
     assert (field.start().sward("level show a"), field.contents()) == before
     assert [level["name"] for level in field.sward("level list")["levels"]] == ["a"]
     assert change_database(field, "SELECT count(DISTINCT level) FROM tiles") == [(1,)]
-    last = "SELECT author, batch, length(touched) > 0 FROM journal ORDER BY sequence DESC LIMIT 1"
+    last = """SELECT author, batch, length(touched) > 0 FROM journal JOIN actions USING (level, sequence)
+              ORDER BY sequence DESC LIMIT 1"""
     assert change_database(field, last) == [("Ana", 1, 1)]
 
 
@@ -78,7 +80,9 @@ def test_stopping_tells_clients_why_and_ends_a_long_bake(field):
         time.sleep(0.3)
         field.stop()
         assert bake.wait(PATIENCE) == 1
-    assert b"shutting down" in watch.process.communicate(timeout=PATIENCE)[1]
+    assert "shutting down" in json.loads(next(filter(lambda line: b"offline" in line, watch.process.stdout)))["message"]
+    watch.process.kill()
+    watch.process.communicate()
 
 
 def test_deleting_a_level_tells_its_clients(field):
