@@ -11,5 +11,3 @@ target_include_directories(sward-runtime-shared PUBLIC ${public_headers})
 target_link_libraries(sward-runtime-shared PRIVATE sward-bake sward-files)
 set_target_properties(sward-runtime-shared PROPERTIES
     OUTPUT_NAME sward-runtime VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-
-add_subdirectory(../download ../download)

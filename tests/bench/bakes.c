@@ -136,11 +136,10 @@ static void measure_fetching(trial *trial)
     paint_stroke(trial);
     timed_command(trial, WORDS("bake", "bench"));
     const outcome second = timed_command(trial, WORDS("fetch", "bench", trial->folder.path, "--json"));
-    report_figure("the first fetch", first.seconds, "s");
-    report_figure("a fetch after one stroke", second.seconds, "s");
-    report_target(trial->bench, "its bytes, of the first fetch's",
-                  number_after(second.reply, "\"bytes_downloaded\":") /
-                      number_after(first.reply, "\"bytes_downloaded\":") * 100,
+    const double first_bytes = number_after(first.reply, "\"bytes_downloaded\":");
+    const double second_bytes = number_after(second.reply, "\"bytes_downloaded\":");
+    report_figure("the first fetch", first_bytes / 1e6, "MB");
+    report_target(trial->bench, "a fetch after one stroke, of those bytes", second_bytes / first_bytes * 100,
                   "%", AT_MOST, 2);
 }
 

@@ -1,4 +1,4 @@
-add_library(sward-fuzz-targets STATIC bakes.c heights.c wire.c)
+add_library(sward-fuzz-targets STATIC bakes.c heights.c messages.c wire.c)
 target_link_libraries(sward-fuzz-targets PUBLIC sward-random-edits sward-replica sward-bake sward-import)
 
 add_executable(test-fuzz seeded.c)
@@ -10,5 +10,3 @@ if(SWARD_SANITIZE MATCHES "fuzzer-no-link")
     target_link_libraries(sward-fuzz PRIVATE sward-fuzz-targets)
     target_link_options(sward-fuzz PRIVATE -fsanitize=fuzzer)
 endif()
-
-target_link_libraries(sward-bench PRIVATE sward-runtime)

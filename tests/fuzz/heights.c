@@ -54,10 +54,10 @@ static bool run_heights(span input)
     return read;
 }
 
-static buffer *seed_for(shelf *seeds, uint8_t which)
+static buffer *seed_for(shelf *seeds, int which)
 {
     buffer *seed = new_seed(seeds);
-    put_bytes(seed, (const uint8_t[]){which, 0, 0, 0, 0}, 5);
+    put_bytes(seed, (const uint8_t[]){(uint8_t)which, 0, 0, 0, 0}, 5);
     return seed;
 }
 
@@ -69,7 +69,7 @@ static void sow_heights(shelf *seeds)
                                         "1\r\nDY 2\r\n\r\n1 nan\r\n-3 .5\r\n"};
     for (size_t i = 0; i < COUNT_OF(grids); i++)
         put_bytes(seed_for(seeds, ASCII_GRID), grids[i], strlen(grids[i]));
-    for (uint8_t which = RAW; which < ASCII_GRID; which++) {
+    for (int which = RAW; which < ASCII_GRID; which++) {
         buffer *seed = seed_for(seeds, which);
         for (uint16_t i = 0; i < 81; i++)
             which == R32 ? put_bytes(seed, &(float){(float)i / 81}, sizeof(float))

@@ -30,7 +30,7 @@ static bool try_target(const fuzz_target *target, const shelf *seeds)
     for (size_t i = 0; i < seeds->count; i++)
         sound_seeds += target->run(buffer_span(&seeds->files[i].bytes));
     dice dice = {1};
-    for (size_t i = 0; i < MUTATIONS; i++) {
+    for (size_t i = 0; i < MUTATIONS && seeds->count > 0; i++) {
         const buffer *seed = &seeds->files[i % seeds->count].bytes;
         buffer input = {0};
         put_bytes(&input, seed->data, seed->size);

@@ -11,16 +11,17 @@ typedef struct fuzz_target {
     void (*sow)(shelf *seeds);
 } fuzz_target;
 
-extern const fuzz_target fuzz_messages, fuzz_edits, fuzz_patches, fuzz_tile_packs;         /* wire.c */
+extern const fuzz_target fuzz_messages, fuzz_team;                                         /* messages.c */
+extern const fuzz_target fuzz_edits, fuzz_patches, fuzz_tile_packs;                        /* wire.c */
 extern const fuzz_target fuzz_payloads, fuzz_level_files, fuzz_bake_json, fuzz_level_json; /* bakes.c */
 extern const fuzz_target fuzz_heights;                                                     /* heights.c */
 
 /* NULL past the last. */
 static inline const fuzz_target *fuzz_target_at(size_t index)
 {
-    const fuzz_target *const all[] = {&fuzz_messages,   &fuzz_edits,      &fuzz_patches,
-                                      &fuzz_tile_packs, &fuzz_payloads,   &fuzz_level_files,
-                                      &fuzz_bake_json,  &fuzz_level_json, &fuzz_heights};
+    const fuzz_target *const all[] = {&fuzz_messages,   &fuzz_team,     &fuzz_edits,       &fuzz_patches,
+                                      &fuzz_tile_packs, &fuzz_payloads, &fuzz_level_files, &fuzz_bake_json,
+                                      &fuzz_level_json, &fuzz_heights};
     return index < COUNT_OF(all) ? all[index] : NULL;
 }
 

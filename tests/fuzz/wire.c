@@ -1,9 +1,9 @@
-/* What travels between a daemon and its clients. */
+/* What messages and uploads carry. */
 #include "document/tile_pack.h"
 #include "edit/describe.h"
 #include "fuzz/targets.h"
-#include "replica/replica.h"
 #include "unit/random_edits.h"
+#include "wire/patch.h"
 
 #define CHEAP_CANDIDATES 1024
 
@@ -63,8 +63,8 @@ static void sow_edits(shelf *seeds)
     buffer *seed = new_seed(seeds);
     put_u8(seed, 0);
     edit_put_flat_terrain(seed, GROUND + 10, "another", 3, 5);
-    describe_layer(seed, GROUND + 10, SWARD_CHANNEL_PRESETS, NULL,
-                   &scene_ground(&scene)->channels[SWARD_CHANNEL_PRESETS], NULL);
+    describe_layer(seed, GROUND + 10, SWARD_CHANNEL_PRESETS,
+                   &scene_ground(&scene)->channels[SWARD_CHANNEL_PRESETS]);
     scene_end(&scene);
 }
 
@@ -171,64 +171,3 @@ static void sow_tile_packs(shelf *seeds)
 }
 
 const fuzz_target fuzz_tile_packs = {"tile-packs", run_tile_pack, sow_tile_packs};
-
-/* Each message must survive being written again; and then a replica gets them all. */
-static bool run_messages(span input)
-{
-    sward_error error;
-    buffer again = {0};
-    bool sound = true;
-    for (reader in = reader_of(input); in.left > 0 && sound;) {
-        message first, second;
-        sound = accepted(take_message(&in, &first, &error), &error);
-        if (!sound || first.type == MESSAGE_OPTIONAL)
-            continue;
-        buffer_clear(&again);
-        put_message(&again, &first);
-        reader echo = reader_of(buffer_span(&again));
-        must(take_message(&echo, &second, &error), &error);
-        promise(second.type == first.type && second.payload.size == first.payload.size);
-    }
-    buffer_free(&again);
-
-    sward_replica *replica;
-    const sward_replica_options options = sward_replica_defaults();
-    must(sward_replica_create(&options, &replica, &error), &error);
-    must(sward_replica_request(replica, "level.show", "{}", &error), &error);
-    sward_replica_receive(replica, input.data, input.size, &error);
-    sward_replica_destroy(replica);
-    return sound;
-}
-
-static void sow_messages(shelf *seeds)
-{
-    scene scene;
-    scene_start_tiny(&scene, true);
-    level *nothing = level_new(&scene.pool);
-    chunk *blades = scene_place(&scene, 1);
-    patcher patcher = {0};
-    buffer edit = {0}, inputs = {0}, patch = {0};
-    describe_structure(&edit, nothing, scene.level);
-    put_compressed(&inputs, &patcher.compressor, buffer_span(&edit));
-    put_patch(&patch, &patcher, NULL, blades);
-
-    for (message_type type = MESSAGE_HELLO; type <= MESSAGE_REPLY;
-         type = type == MESSAGE_UPLOAD ? MESSAGE_WELCOME : type + 1) {
-        buffer *seed = new_seed(seeds);
-        put_message(seed, &(message){.type = MESSAGE_WELCOME, .version = PROTOCOL_VERSION});
-        put_message(seed, &(message){.type = MESSAGE_INPUTS, .payload = buffer_span(&inputs)});
-        put_message(seed,
-                    &(message){.type = MESSAGE_PATCH, .chunk = {GROUND, 1}, .payload = buffer_span(&patch)});
-        put_message(
-            seed, &(message){.type = type, .batch = 1, .chunk = {GROUND, 1}, .payload = span_of_text("{}")});
-    }
-    buffer_free(&edit);
-    buffer_free(&inputs);
-    buffer_free(&patch);
-    patcher_free(&patcher);
-    free(blades);
-    level_release(nothing);
-    scene_end(&scene);
-}
-
-const fuzz_target fuzz_messages = {"messages", run_messages, sow_messages};

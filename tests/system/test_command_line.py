@@ -32,16 +32,20 @@ def test_every_command_has_an_example_and_the_examples_work(daemon):
     assert len(examples) > 30
 
     def order(command):
-        last = ["preset remove", "species remove", "terrain remove", "level delete"]
+        last = ["preset remove", "species remove", "terrain remove", "level delete",
+                "token create", "token list", "token revoke"]
         return last.index(command) + 1 if command in last else 0
 
+    login = []
     for command in sorted(examples, key=order):
         if command == "map remove":
             daemon.sward("paint valley --preset lawn --radius 1 5,5")
         if command == "bake":
             daemon.sward("set valley/ground density=1")
-        done = daemon.run(*examples[command], *(["--until-idle", 0] if command == "watch" else []))
+        done = daemon.run(*examples[command], *login, *(["--until-idle", 0] if command == "watch" else []))
         assert done.returncode == 0 and done.stdout, (command, done.stderr)
+        if command == "token create":
+            login = ["--token", max(done.stdout.split(), key=len)]
 
 
 @pytest.mark.parametrize("line, complaint", [

@@ -207,9 +207,9 @@ TEST(checking_reads_a_page_or_a_run_at_a_time_and_a_quick_check_no_records)
     scene_set(&scene, ENTITY_SURFACE, GROUND, "density", VALUE(16));
     const size_t size = shelf_bake(&shelf, &scene, FORMAT_FITTING)->size;
     assert_int_equal(validate(&shelf, scene.level, true).state, SWARD_BAKE_VALID);
-    assert_between(shelf.bytes_read, 1, size / 10);
+    assert_in_range(shelf.bytes_read, 1, size / 10);
     assert_int_equal(validate(&shelf, scene.level, false).state, SWARD_BAKE_VALID);
-    assert_between(shelf.bytes_read, size, size * 2);
+    assert_in_range(shelf.bytes_read, size, size * 2);
     assert_int_equal(shelf.largest_read, TABLE_PAGE_BYTES);
     shelf_free(&shelf);
     scene_end(&scene);

@@ -1,6 +1,7 @@
 /* The commands about bakes, with their flags and help; and those of them that are one request. */
 #include "apps/cli/bakes.h"
 #include "apps/cli/http.h"
+#include "apps/cli/when.h"
 
 #include <string.h>
 #include <time.h>
@@ -81,13 +82,13 @@ static void print_bake(const invocation *call)
     const json_t *reply = call->reply;
     printf("%s: %.0f blades in %.0f chunks; ", *call->level ? call->level : text_at(reply, "folder"),
            number_at(reply, "blades"), number_at(reply, "chunks"));
-    if (*text_at(reply, "id"))
-        printf("bake %s, for which %.0f chunks were written\n", text_at(reply, "id"),
-               number_at(reply, "chunks_written"));
-    else if (*text_at(reply, "shard"))
+    if (flag_value(call, "dry-run"))
+        puts("nothing was stored");
+    else if (flag_value(call, "shard"))
         printf("shard %s was written\n", text_at(reply, "shard"));
     else
-        puts("nothing was stored");
+        printf("bake %s, for which %.0f chunks were written\n", text_at(reply, "id"),
+               number_at(reply, "chunks_written"));
     const char *name;
     json_t *surface;
     json_object_foreach (json_object_get(reply, "surfaces"), name, surface)
@@ -105,12 +106,8 @@ static void print_bakes(const invocation *call)
     size_t index, tag_index;
     const json_t *bake, *tag;
     json_array_foreach (json_object_get(call->reply, "bakes"), index, bake) {
-        const time_t made = (time_t)number_at(bake, "time");
-        struct tm local = {0};
-        char when[32];
-        localtime_r(&made, &local);
-        strftime(when, sizeof when, "%Y-%m-%d %H:%M:%S", &local);
-        printf("%s  %s  %10.0f blades  %8s%s%s", text_at(bake, "id"), when, number_at(bake, "blades"),
+        printf("%s  %s  %10.0f blades  %8s%s%s", text_at(bake, "id"),
+               time_in_words(number_at(bake, "time")).text, number_at(bake, "blades"),
                size_in_words(number_at(bake, "size")).text,
                json_is_true(json_object_get(bake, "followed")) ? "  followed" : "",
                json_is_true(json_object_get(bake, "pinned")) ? "  pinned" : "");

@@ -13,6 +13,11 @@
 
 static const flag create_flags[] = {{"left-handed", NULL, "for Unity: keep its numbers, and view the level mirrored", 0}, {0}};
 static const flag replace_flags[] = {{"replace", NULL, "replace the level if it exists", 0}, {0}};
+static const flag copy_flags[] = {
+    {"at", "SNAPSHOT|BAKE", "as the level was then; a bake goes by its id or tag", 0},
+    {"replace", NULL, "replace the new level if it exists", 0},
+    {0},
+};
 static const flag overwrite_flags[] = {{"replace", NULL, "even if the folder seems to hold another level", 0}, {0}};
 static const flag heights_flags[] = {HEIGHTS_FLAGS, {0}};
 static const flag terrain_flags[] = {
@@ -83,6 +88,8 @@ static const flag volume_flags[] = {
 static const flag watch_flags[] = {
     {"near", "X,Z", "watch this place instead of the whole level", 0},
     {"radius", "METRES", "how far around it", 0},
+    {"whole", "METRES", "chunks beyond this come as thinner prefixes", 0},
+    {"derive", NULL, "take only the inputs, and place the blades here; for a thin line", 0},
     {"until-idle", "SECONDS", "stop once nothing has arrived for this long", 0},
     {0},
 };
@@ -102,8 +109,8 @@ static const command level_commands[] = {
      TARGET_LEVEL, 1, 1, overwrite_flags, run_level_export, print_files, NULL, 0},
     {"level import", "L DIR", "Make a level from an exported folder.", "level import valley levels/valley --replace",
      TARGET_LEVEL, 1, 1, replace_flags, run_level_import, print_done, "level.import", 0},
-    {"level copy", "L NEW", "Make a new level that is the same as another is now.", "level copy valley valley-winter",
-     TARGET_LEVEL, 1, 1, replace_flags, run_level_copy, print_done, "level.import", 0},
+    {"level copy", "L NEW", "Make a new level that is the same as another is, or was.", "level copy valley valley-winter",
+     TARGET_LEVEL, 1, 1, copy_flags, run_level_copy, print_done, "level.import", 0},
 
     {"terrain add", "L/S (--heights FILE | --flat) --size X,Z [KEY=VALUE ...]", "Add a terrain.",
      "terrain add valley/ground --heights hills.png --size 512,512 --height-range 0,60",

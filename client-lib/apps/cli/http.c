@@ -124,12 +124,15 @@ sward_status http_command(const invocation *call, const char *name, json_t *argu
                           sward_error *error)
 {
     exchange exchange = {.call = call, .path = {"/v1/levels"}};
-    if (!*call->level)
+    if (strcmp(name, "level.list") == 0)
         return perform(&exchange, reply, error);
 
     char rest[64];
     snprintf(rest, sizeof rest, "/commands/%s", name);
-    TRY(level_route(call->level, rest, &exchange.path, error));
+    if (*call->level)
+        TRY(level_route(call->level, rest, &exchange.path, error));
+    else
+        snprintf(exchange.path.text, sizeof exchange.path.text, "/v1%s", rest);
     if (strcmp(name, "progress") != 0) {
         exchange.progress = progress_start(call->command->name);
         exchange.ticket = json_object_get(arguments, "ticket");

@@ -8,7 +8,7 @@
 
 url http_url(const invocation *call, const route_path *path);
 
-/* Runs a command on `call->level`, or lists the levels if that is empty. */
+/* Runs a command on `call->level`, or on the daemon as a whole if that is empty. */
 sward_status http_command(const invocation *call, const char *name, json_t *arguments, json_t **reply,
                           sward_error *error);
 

@@ -174,10 +174,10 @@ static sward_status summarise(baking *baking, sward_error *error)
     TRY(json_parse(buffer_span(&baking->bytes), MANIFEST_NAME, reply, error));
     json_object_del(*reply, "files");
     json_object_del(*reply, "format");
-    if (baking->dry_run || baking->shard)
+    if (baking->shard) {
         json_object_set_new(*reply, "id", json_null());
-    if (baking->shard && !baking->dry_run)
         json_object_set_new(*reply, "shard", json_sprintf("%u/%u", baking->shard, baking->shard_count));
+    }
     return json_object_update_new(*reply, json_pack("{so sI}", "folder", json_from_word(baking->out.text),
                                                     "chunks_written", (json_int_t)baking->chunks_written)) ==
                    0

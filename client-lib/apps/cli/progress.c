@@ -1,19 +1,11 @@
 #include "apps/cli/progress.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 #define BAR_WIDTH 30
 #define QUIET_S 0.4
 #define REDRAW_S 0.1
-
-double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 progress progress_start(const char *label)
 {

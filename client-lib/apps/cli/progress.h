@@ -2,6 +2,8 @@
 #ifndef SWARD_CLI_PROGRESS_H
 #define SWARD_CLI_PROGRESS_H
 
+#include "link/seconds.h"
+
 #include <stdbool.h>
 
 typedef struct progress {
@@ -9,8 +11,6 @@ typedef struct progress {
     double started_s, drawn_s;
     bool drawn;
 } progress;
-
-double seconds_now(void);
 
 progress progress_start(const char *label);
 
