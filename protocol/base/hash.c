@@ -1,5 +1,7 @@
 #include "base/hash.h"
 
+#include "base/hash_wide.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +14,14 @@
 
 hash128 hash_bytes(const void *bytes, size_t size)
 {
+#if defined(__x86_64__)
+    /* Up to here XXH3 uses no vectors. */
+    const bool is_long = size > 240;
+    if (is_long && __builtin_cpu_supports("avx512f"))
+        return hash_avx512f(bytes, size);
+    if (is_long && __builtin_cpu_supports("avx2"))
+        return hash_avx2(bytes, size);
+#endif
     const XXH128_hash_t hash = XXH3_128bits(bytes, size);
     return (hash128){hash.low64, hash.high64};
 }
