@@ -1,7 +1,7 @@
 /* Batches: the runs of one species in a square of chunks. From afar they are one draw.
  *
  * A batch's buffer has the leading parts of its runs, merged by rank, so it too is drawn as a prefix. It is
- * filled when it is first drawn, and again only when it is drawn after one of its runs changed. */
+ * filled only while it is far enough away to be used, so painting near the eye refills none. */
 #ifndef SWARD_RENDER_BATCHES_H
 #define SWARD_RENDER_BATCHES_H
 

@@ -30,4 +30,8 @@
 #define STOMP_TILE_SIDE 32
 #define STOMP_TILES_ACROSS 64
 
+/* A capsule holds back the tips of blades that are rooted this far from it. shaders/deform.glsl spells it
+ * out. */
+#define CLEARANCE_BEHIND_M 0.6
+
 #endif

@@ -121,7 +121,7 @@ static const int stalk[DETAIL_LEVELS] = {4, 2, 1, 1};
 
 static void add_blade(form_mesh *mesh, int level)
 {
-    add_ribbon(mesh, (ribbon){.to = 1, .width = 1, .foot = 0.7F}, halving, level);
+    add_ribbon(mesh, (ribbon){.to = 1, .width = 1, .foot = 0.55F}, halving, level);
 }
 
 /* A point of a flower's head, which is a shallow cup that looks up from the nodding tip. */

@@ -1,5 +1,9 @@
 #include "render/gpu.h"
 
+#ifdef __EMSCRIPTEN__
+#include <emscripten/html5.h>
+#endif
+
 void *uploader_stage(uploader *uploader, size_t size)
 {
     buffer_clear(&uploader->staging);
@@ -55,14 +59,32 @@ void block_write(GLuint *block, const void *bytes, size_t size)
         glBufferSubData(GL_UNIFORM_BUFFER, 0, (GLsizeiptr)size, bytes);
 }
 
-sward_status gpu_check_context(sward_error *error)
+#ifdef __EMSCRIPTEN__
+static bool has_context(void)
 {
-    return epoxy_gl_version() >= 30
-               ? SWARD_OK
-               : failure(error, SWARD_UNSUPPORTED, "drawing needs a current context of OpenGL ES 3");
+    return emscripten_webgl_get_current_context() != 0;
+}
+
+bool gpu_has_float_targets(void)
+{
+    return emscripten_webgl_enable_extension(emscripten_webgl_get_current_context(),
+                                             "EXT_color_buffer_float");
+}
+#else
+static bool has_context(void)
+{
+    return epoxy_gl_version() >= 30;
 }
 
 bool gpu_has_float_targets(void)
 {
     return epoxy_is_desktop_gl() || epoxy_has_gl_extension("GL_EXT_color_buffer_float");
+}
+#endif
+
+sward_status gpu_check_context(sward_error *error)
+{
+    return has_context()
+               ? SWARD_OK
+               : failure(error, SWARD_UNSUPPORTED, "drawing needs a current context of OpenGL ES 3");
 }

@@ -7,7 +7,11 @@
 #include "base/rect.h"
 #include "sward/looks.h"
 
+#ifdef __EMSCRIPTEN__
+#include <GLES3/gl3.h>
+#else
 #include <epoxy/gl.h>
+#endif
 
 /* Each is the sampler of that name in the shaders. The maps come first. */
 typedef enum texture_unit {

@@ -55,8 +55,8 @@ static void follow_level(sun *sun, const sward_scene *scene)
                   sun->direction);
 
     /* A low sun shines through more air, which takes the blue out of it first. */
-    static const vec3 lost_per_air = {0.01F, 0.05F, 0.12F};
-    const float air = fmaxf(0, 1 / (fmaxf(up, 0) + 0.08F) - 1.5F);
+    static const vec3 lost_per_air = {0.0F, 0.1F, 0.27F};
+    const float air = fmaxf(0, 1 / (fmaxf(up, 0) + 0.08F) - 1.6F);
     const float strength = setting_number(level, "sun-intensity") * glm_smoothstep(-0.03F, 0.03F, up);
     setting_colour(level, "sun-colour", sun->light);
     for (int i = 0; i < 3; i++)
@@ -74,7 +74,7 @@ void sun_review(sun *sun, const sward_scene *scene, const sward_light *replaceme
     } else {
         follow_level(sun, scene);
     }
-    sun->daylight = 0.015F + 0.985F * glm_smoothstep(-0.2F, 0.35F, sun->direction[1]);
+    sun->daylight = 0.015F + 0.985F * glm_smoothstep(-0.2F, 0.45F, sun->direction[1]);
 }
 
 float sun_texel_m(const sun *sun, cascade cascade)

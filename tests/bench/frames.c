@@ -13,6 +13,8 @@
 
 #define BLOCK_PIXELS 16
 #define MOST_ROUNDS 61
+#define NEAR_DAB_M 16
+#define BATCHED_DAB_M 128
 #define SOURCES 64
 #define TRAIL_STEPS 64
 
@@ -106,21 +108,23 @@ static void compare_with_full_detail(bench *bench, field_rig *rig, size_t rounds
 }
 
 /* Dabs alternate between half and full density, so the frames between them draw as much on average. */
-static void time_dabs(bench *bench, field_rig *rig, size_t rounds)
+static void time_dabs(bench *bench, field_rig *rig, size_t rounds, int ahead_m)
 {
     double steady[MOST_ROUNDS], patched[MOST_ROUNDS];
     uint64_t bytes = 0;
     field_time_frame(rig);
     for (size_t i = 0; i < rounds; i++) {
-        field_dab(rig, i % 2 ? 1 : 0.5F);
+        field_dab(rig, ahead_m, i % 2 ? 1 : 0.5F);
         patched[i] = field_time_frame(rig);
         sward_render_counters counters = {.size = sizeof counters};
         sward_renderer_get_counters(rig->renderer, &counters);
         bytes += counters.bytes_uploaded;
         steady[i] = field_time_frame(rig);
     }
-    field_dab(rig, 1);
-    report_figure("a dab of 4 m radius on four chunks uploads", (double)bytes / (double)rounds / 1024, "KB");
+    field_dab(rig, ahead_m, 1);
+    char what[64];
+    snprintf(what, sizeof what, "a 4 m dab on four chunks %d m away uploads", ahead_m);
+    report_figure(what, (double)bytes / (double)rounds / 1024, "KB");
     report_target(bench, "the frame that takes it, against a steady one",
                   median_ms(patched, rounds) / median_ms(steady, rounds), "x", AT_MOST, 1.1);
 }
@@ -195,7 +199,8 @@ void bench_frames(bench *bench)
 
     field_time_frame(&rig);
     compare_with_full_detail(&judged, &rig, rounds);
-    time_dabs(&judged, &rig, rounds);
+    time_dabs(&judged, &rig, rounds, NEAR_DAB_M);
+    time_dabs(&judged, &rig, rounds, bench->quick ? 2 * NEAR_DAB_M : BATCHED_DAB_M);
     time_stomps(&judged, &rig, rounds, bench->quick ? 2 : TRAIL_STEPS);
     bench->missed = judged.missed;
     field_end(&rig);

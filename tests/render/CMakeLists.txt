@@ -6,12 +6,13 @@ sward_require(cmocka libcmocka-dev)
 add_library(sward-studio STATIC pictures.c studio.c)
 target_link_libraries(sward-studio PUBLIC sward-renderer sward-replica sward-canvas PkgConfig::cmocka)
 
+# Most of the time goes into compiling shaders, which nopt shortens.
 foreach(subject IN ITEMS detail grass ground guest lights passes stomping updates)
     add_executable(test-render-${subject} test_${subject}.c)
     target_link_libraries(test-render-${subject} PRIVATE sward-studio)
     add_test(NAME render-${subject} COMMAND test-render-${subject})
     set_tests_properties(render-${subject} PROPERTIES LABELS render TIMEOUT 120 ENVIRONMENT
-        "LIBGL_ALWAYS_SOFTWARE=1;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/mesa.supp")
+        "LIBGL_ALWAYS_SOFTWARE=1;GALLIVM_PERF=nopt;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/mesa.supp")
 endforeach()
 
 # Counts what the library allocates, and not what the driver does.

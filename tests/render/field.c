@@ -105,11 +105,11 @@ const uint8_t *field_pixels(field_rig *rig)
     return pixels;
 }
 
-void field_dab(field_rig *rig, float density)
+void field_dab(field_rig *rig, double ahead_m, float density)
 {
     sward_error error;
     buffer edit = {0};
-    const double place[] = {CHUNK_M * round(rig->frame.eye[0] / CHUNK_M + 1),
+    const double place[] = {CHUNK_M * round((rig->frame.eye[0] + ahead_m) / CHUNK_M),
                             CHUNK_M * round(rig->frame.eye[2] / CHUNK_M)};
     put_stroke(&edit, GROUND, 0, brush_for(SWARD_CHANNEL_DENSITY, density, 4), place, 1, true);
     must(scene_edit(&rig->scene, buffer_span(&edit), &error), &error);

@@ -29,7 +29,7 @@ double field_time_pass(field_rig *rig, sward_pass_type type);
 /* RGBA, until the next call. */
 const uint8_t *field_pixels(field_rig *rig);
 
-/* Paints density on the corner of four chunks in front of the camera, and patches them. */
-void field_dab(field_rig *rig, float density);
+/* Paints density on the corner of four chunks about `ahead_m` from the camera, and patches them. */
+void field_dab(field_rig *rig, double ahead_m, float density);
 
 #endif

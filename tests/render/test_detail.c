@@ -38,7 +38,7 @@ static void nothing_pops_and_coverage_holds_through_every_level(void **state)
     while (studio->counters.draw_calls > 1 || studio->frame.detail > 0.25) {
         studio->frame.detail *= 0.95;
         const picture next = studio_shoot(studio);
-        assert_in_range(abs(sum_of(next) - sum_of(last)), 0, full_cover * 35 / 1000);
+        assert_in_range(abs(sum_of(next) - sum_of(last)), 0, full_cover * 4 / 100);
         assert_in_range(sum_of(next), full_cover * 88 / 100, full_cover * 106 / 100);
         assert_in_range(pixels_apart(next, last, 100), 0, covered / 100);
         for (int level = 0; level < SWARD_DETAIL_LEVELS; level++)

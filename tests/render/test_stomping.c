@@ -123,14 +123,14 @@ static void a_capsule_clears_tips_and_leaves_the_rest_of_the_pose(void **state)
         studio_stomp(studio, &source, 1, 0);
         const float b = texel_at(studio, 4.125, 4).bend;
         assert_float_equal(fmodf(b, 2), 0.125, 0.02);
-        assert_float_equal(floorf(b / 2) / 32, clears ? 0.375 : 0, 0.04);
+        assert_float_equal(floorf(b / 2) / 20, clears ? 0.6F + 0.375F : 0, 0.05);
         raw_picture *metres = studio_shoot_raw(studio, SWARD_PASS_DEPTH);
         for (int row = 35; row < 85; row++)
             for (int column = 55; column < 105; column++)
                 tips_inside[clears] += (*metres)[row][column][0] > 0 && (*metres)[row][column][0] < 9.3F;
     }
     assert_true(tips_inside[0] > 100);
-    assert_true(tips_inside[1] < tips_inside[0] / 5);
+    assert_true(tips_inside[1] < tips_inside[0] / 10);
     studio_stomp(studio, NULL, 0, 0);
     assert_float_equal(texel_at(studio, 4.125, 4).bend, 0.125, 0.002);
 }

@@ -34,11 +34,22 @@ def test_a_bake_draws_as_its_level_does_and_a_damaged_one_gives_its_state(plot):
     plot.sward("bake a")
     plot.sward("fetch a baked")
     assert (rendered(plot, "baked", *FROM_ABOVE) == rendered(plot, "a", *FROM_ABOVE)).all()
-    assert (rendered(plot, "./baked") == rendered(plot, "a")).all()
+    assert (rendered(plot, "./baked", "--pass", "depth") == rendered(plot, "a", "--pass", "depth")).all()
 
     (plot.folder / "baked/g.swardbake").unlink()
     assert "g.swardbake" in plot.refusal("render baked -o picture.png", status=14)
     assert "nowhere" in plot.refusal("render ./nowhere -o picture.png", status=10)
+
+
+def test_thinned_chunks_from_a_daemon_draw_as_the_whole_ones_of_a_bake(daemon):
+    daemon.sward("level create a")
+    daemon.sward("terrain add a/g --flat --size 64,16 density=16 chunk-size=4 detail-distance=1.5")
+    daemon.sward("bake a")
+    daemon.sward("fetch a baked")
+    flags = ("--eye", "0,2,8", "--target", "20,0,8", "--pass", "normals")
+    live, baked = (daemon.sward("render -o picture.png --size 8,8", each, *flags) for each in ("a", "baked"))
+    assert live["blades_considered"] < baked["blades_considered"] / 4
+    assert (rendered(daemon, "a", *flags) != rendered(daemon, "baked", *flags)).mean() < 0.002
 
 
 def test_the_motion_pass_shows_the_wind_and_nothing_in_a_calm(plot):
@@ -53,6 +64,13 @@ def test_a_lantern_and_a_torch_light_the_night(plot):
     lit = rendered(plot, "a", "--lantern", "4,1,8", "--torch", *FROM_ABOVE).sum(axis=2)
     assert min(lit[44:52, 6:14].mean(), lit[44:52, 44:52].mean()) > 2 * lit[44:52, 86:].mean()
     assert "0.05" in plot.refusal("render a -o picture.png --detail 0", status=2)
+
+
+def test_a_trail_shows_where_someone_ran_and_nowhere_else(plot):
+    flags = ("--pass", "normals", *FROM_ABOVE)
+    apart = (rendered(plot, "a", "--trail", "8,0,8,16", *flags) != rendered(plot, "a", *flags)).any(axis=2)
+    assert apart[:, 44:52].mean() > 0.1 and not apart[:, :16].any()
+    assert "200 m" in plot.refusal("render a -o picture.png --trail 0,0,0,900", status=2)
 
 
 @pytest.mark.parametrize("program", ["swardd", "swardd-import", "sward"])
@@ -99,8 +117,7 @@ class Screen:
         return json.loads(output)
 
 
-@pytest.fixture
-def screen():
+def open_screen():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs xvfb and xdotool")
     made = Screen()
@@ -110,13 +127,22 @@ def screen():
         process.communicate()
 
 
-def test_a_body_walks_and_stomps_without_editing_the_level(plot, screen):
+screen = pytest.fixture(open_screen, name="screen")
+other_screen = pytest.fixture(open_screen, name="other_screen")
+
+
+def test_a_body_walks_and_stomps_in_a_colleagues_window_too_and_edits_nothing(plot, screen, other_screen):
     before = plot.sward("level show a")
     screen.open(plot, "a", "--eye", "2,2,8", "--target", "4,0,8")
+    other_screen.open(plot, "a", "--still", "--pass", "depth", *FROM_ABOVE)
     screen.await_title("orbiting, drawing")
     screen.do("key", "Tab")
     screen.await_title("walking")
-    screen.do("keydown", "w", "sleep", "0.5", "keyup", "w", "key", "b", "key", "4", "key", "Tab")
+    other_screen.await_title("1 on foot")
+    seen = other_screen.quit()
+    assert seen["stomps_accepted"] == 1 and seen["tiles_awake"] > 0 and not seen["walking"]
+
+    screen.do("keydown", "w", "sleep", "0.3", "keyup", "w", "key", "b", "key", "4", "key", "Tab")
     screen.await_title("orbiting")
     ended = screen.quit()
     assert 4 < ended["target"][0] <= 16 and ended["target"][2] == pytest.approx(8)
@@ -125,11 +151,13 @@ def test_a_body_walks_and_stomps_without_editing_the_level(plot, screen):
 
 
 def test_an_idle_viewer_with_the_wind_paused_draws_only_for_a_change(plot, screen):
-    screen.open(plot, "a", "--still", *FROM_ABOVE)
+    screen.open(plot, "a", "--still", "--pass", "depth", *FROM_ABOVE)
     screen.await_title("idle")
     plot.sward("paint a/g --channel density --value 0 --radius 30 8,8")
     time.sleep(1.5)
     screen.await_title("idle")
+    plot.stop()
+    screen.await_title("reconnecting")
     ended = screen.quit()
     assert ended["blades_considered"] == 0 and ended["frames"] <= 8
 
@@ -138,7 +166,7 @@ def test_a_bake_is_viewed_with_no_daemon_and_a_drag_orbits_it(plot, screen):
     plot.sward("bake a")
     plot.sward("fetch a baked")
     plot.stop()
-    screen.open(plot, "baked", "--still", "--eye", "8,3,14", "--target", "8,0,8")
+    screen.open(plot, "baked", "--still", "--pass", "depth", "--eye", "8,3,14", "--target", "8,0,8")
     screen.await_title("idle")
     screen.do("mousedown", "1", "mousemove", "100", "60", "mouseup", "1", "key", "space")
     screen.await_title("drawing")

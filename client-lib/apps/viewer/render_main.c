@@ -1,14 +1,18 @@
 /* sward-render: the program behind `sward render`, apart so that `sward` needs no graphics library. */
 #include "apps/viewer/canvas.h"
 #include "apps/viewer/framing.h"
-#include "apps/viewer/lamps.h"
 #include "apps/viewer/outcome.h"
+#include "apps/viewer/props.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #define MOST_SAMPLES 8
+#define OFFLINE_PATIENCE_S 10
+
+#define STRIDE_M 0.25
+#define RUNNING_M_PER_S 6
 
 /* The motion pass shows what moved in this long before --time. */
 #define MOTION_S (1.0 / 30)
@@ -31,13 +35,25 @@ static void report(const canvas *canvas, const visit *visit, const request *requ
 /* A camera placed by numbers alone easily ends up inside a hill. One that has any ground under it is not. */
 static void warn_if_underground(const sward_scene *scene, const double eye[3])
 {
-    double lowest = INFINITY, y;
-    uint32_t surface;
-    for (size_t i = 0; (surface = sward_scene_id(scene, SWARD_KIND_SURFACE, i)); i++)
-        if (sward_scene_ground(scene, surface, eye[0], eye[2], &y))
-            lowest = fmin(lowest, y);
-    if (isfinite(lowest) && eye[1] < lowest)
-        fprintf(stderr, "sward: warning: the eye is under the ground, which is at Y = %.2f there\n", lowest);
+    double y;
+    if (ground_near(scene, eye[0], eye[1], eye[2], &y) && eye[1] < y)
+        fprintf(stderr, "sward: warning: the eye is under the ground, which is at Y = %.2f there\n", y);
+}
+
+static sward_status run_along(visit *visit, const request *request, sward_error *error)
+{
+    const double *trail = request->trail, x_m = trail[2] - trail[0], z_m = trail[3] - trail[1];
+    const int strides = 1 + (int)(hypot(x_m, z_m) / STRIDE_M);
+    sward_stomp_source runner = person(0, (double[3]){0}, BODY_RADIUS_M, BODY_HEIGHT_M);
+    double *feet = runner.position;
+    TRY(visit_start_stomping(visit, error));
+    for (int i = 0; i <= strides; i++) {
+        feet[0] = trail[0] + x_m * i / strides;
+        feet[2] = trail[1] + z_m * i / strides;
+        runner.active = ground_near(visit->scene, feet[0], request->frame.eye[1], feet[2], &feet[1]);
+        TRY(sward_stomps_update(visit->stomps, &runner, 1, STRIDE_M / RUNNING_M_PER_S, error));
+    }
+    return SWARD_OK;
 }
 
 static sward_status draw(sward_renderer *renderer, const request *request, sward_error *error)
@@ -63,7 +79,7 @@ static sward_status draw(sward_renderer *renderer, const request *request, sward
 static sward_status take_picture(visit *visit, canvas **canvas, request *request, sward_error *error)
 {
     sward_frame *frame = &request->frame;
-    TRY(visit_open(visit, request, error));
+    TRY(visit_open(visit, request, OFFLINE_PATIENCE_S, error));
     TRY(canvas_open(frame->width, frame->height, MOST_SAMPLES, canvas, error));
     if (!request->has_camera)
         TRY(frame_level(visit, frame, error));
@@ -71,6 +87,9 @@ static sward_status take_picture(visit *visit, canvas **canvas, request *request
     warn_if_underground(visit->scene, frame->eye);
 
     TRY(visit_start_drawing(visit, error));
+    if (request->has_trail)
+        TRY(run_along(visit, request, error));
+    frame->stomps = visit->stomps;
     TRY(draw(visit->renderer, request, error));
     TRY(canvas_write_png(*canvas, request->path, error));
     report(*canvas, visit, request);

@@ -9,6 +9,7 @@
 
 #define MOST_PIXELS_A_SIDE 8192
 #define FURTHEST_M 1e6
+#define LONGEST_TRAIL_M 200
 
 const char *const pass_names[] = {"forward", "shadow", "depth", "normals", "motion", NULL};
 
@@ -26,6 +27,7 @@ static const flag frame_flags[] = {
 static const flag render_flags[] = {
     {"output", "FILE.png", "the picture to write", 'o'},
     {"lantern", "X,Y,Z", "adds a warm point light there", 0},
+    {"trail", "X0,Z0,X1,Z1", "shows the grass just after someone has run through it", 0},
     {"torch", NULL, "adds a spot light from beside the eye to the target", 0},
     {0},
 };
@@ -105,6 +107,11 @@ static sward_status parse_picture(const arguments *arguments, request *request, 
     if (!(frame->detail >= 0.05 && frame->detail <= 100))
         return failure(error, SWARD_INVALID, "--detail is from 0.05 to 100, not %g", frame->detail);
     TRY(arguments_numbers(arguments, "lantern", 3, request->lantern, error));
+    double *trail = request->trail;
+    TRY(arguments_numbers(arguments, "trail", 4, trail, error));
+    if (!(hypot(trail[2] - trail[0], trail[3] - trail[1]) <= LONGEST_TRAIL_M))
+        return failure(error, SWARD_INVALID, "--trail is at most %d m long; bring its ends closer",
+                       LONGEST_TRAIL_M);
     return arguments_numbers(arguments, "time", 1, &frame->time_s, error);
 }
 
@@ -143,6 +150,7 @@ sward_status request_parse(purpose purpose, int count, char **values, request *r
                                 .path = arguments_value(&arguments, "output"),
                                 .has_torch = arguments_value(&arguments, "torch") != NULL,
                                 .has_lantern = arguments_value(&arguments, "lantern") != NULL,
+                                .has_trail = arguments_value(&arguments, "trail") != NULL,
                                 .walks = arguments_value(&arguments, "walk") != NULL,
                                 .stomps = arguments_value(&arguments, "no-stomp") == NULL,
                                 .is_still = arguments_value(&arguments, "still") != NULL};

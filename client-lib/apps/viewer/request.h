@@ -21,8 +21,8 @@ typedef struct request {
 
     /* For `sward render`. */
     const char *path;
-    bool has_torch, has_lantern;
-    double lantern[3];
+    bool has_torch, has_lantern, has_trail;
+    double lantern[3], trail[4];
 
     /* For `sward view`. */
     bool walks, stomps, is_still;

@@ -1,5 +1,7 @@
 #include "apps/viewer/rig.h"
 
+#include "apps/viewer/props.h"
+
 #include <math.h>
 
 #define EYE_HEIGHT_M 1.6
@@ -11,21 +13,6 @@
 #define ZOOM_PER_NOTCH 0.85
 #define NEAREST_M 0.05
 #define FURTHEST_M 20000
-
-/* Of stacked terrains, the ground is the highest that is at most a step above `y`, or else the lowest. */
-static bool ground_near(const sward_scene *scene, double x, double y, double z, double *ground)
-{
-    double under = -INFINITY, over = INFINITY, each;
-    uint32_t surface;
-    for (size_t i = 0; (surface = sward_scene_id(scene, SWARD_KIND_SURFACE, i)); i++) {
-        if (sward_scene_ground(scene, surface, x, z, &each)) {
-            under = each <= y ? fmax(under, each) : under;
-            over = fmin(over, each);
-        }
-    }
-    *ground = isfinite(under) ? under : over;
-    return isfinite(*ground);
-}
 
 rig rig_of(const sward_frame *frame)
 {

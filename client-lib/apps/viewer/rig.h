@@ -5,9 +5,6 @@
 #include "apps/viewer/window.h"
 #include "sward/render.h"
 
-#define BODY_HEIGHT_M 1.75F
-#define BODY_RADIUS_M 0.25F
-
 typedef struct rig {
     bool walks;
     double pivot[3];

@@ -1,8 +1,9 @@
 /* sward-view: the program behind `sward view`, apart so that `sward` needs no graphics library. */
+#include "apps/viewer/company.h"
 #include "apps/viewer/framing.h"
-#include "apps/viewer/lamps.h"
 #include "apps/viewer/outcome.h"
 #include "apps/viewer/panel.h"
+#include "apps/viewer/props.h"
 #include "apps/viewer/rig.h"
 
 #include <math.h>
@@ -23,40 +24,28 @@ typedef struct viewer {
     const request *request;
     window *window;
     visit visit;
-    sward_stomps *stomps; /* NULL where the driver has no float targets */
     overlay overlay;
     rig rig, first_rig;
     switches switches;
     sward_frame frame;
-    sward_stomp_source body;
+    company company;
     double stepped_at_s, drawn_at_s, stirred_at_s;
     uint64_t frames;
     readings readings;
 } viewer;
-
-static sward_stomp_source person(uint64_t id)
-{
-    sward_stomp_source body = sward_stomp_source_defaults();
-    body.id = id;
-    body.collider = (sward_collider){SWARD_COLLIDER_CAPSULE, .centre = {0, BODY_HEIGHT_M / 2, 0},
-                                     .size = {2 * BODY_RADIUS_M, BODY_HEIGHT_M}};
-    return body;
-}
 
 static sward_status start(viewer *viewer, sward_error *error)
 {
     const request *request = viewer->request;
     visit *visit = &viewer->visit;
     viewer->frame = request->frame;
-    TRY(visit_open(visit, request, error));
+    TRY(visit_open(visit, request, INFINITY, error));
     TRY(window_open(request->frame.width, request->frame.height, &viewer->window, error));
     TRY(request->has_camera ? visit_look(visit, request->frame.eye[0], request->frame.eye[2], -1, error)
                             : frame_level(visit, &viewer->frame, error));
     TRY(visit_start_drawing(visit, error));
 
-    sward_stomp_options options = sward_stomp_defaults();
-    options.restores_state = false;
-    if (sward_stomps_create(visit->scene, &options, &viewer->stomps, error) != SWARD_OK)
+    if (visit_start_stomping(visit, error) != SWARD_OK)
         fprintf(stderr, "sward: warning: %s\n", error->message);
     overlay_init(&viewer->overlay);
 
@@ -68,7 +57,6 @@ static sward_status start(viewer *viewer, sward_error *error)
     viewer->first_rig = viewer->rig;
     viewer->switches = (switches){
         .pass = request->pass, .is_still = request->is_still, .stomps = request->stomps, .shows_panel = true};
-    viewer->body = person(0);
     viewer->stepped_at_s = viewer->drawn_at_s = window_seconds();
     return SWARD_OK;
 }
@@ -80,38 +68,47 @@ static void press_key(viewer *viewer, char key)
         rig_set_walking(&viewer->rig, viewer->visit.scene, !viewer->rig.walks);
     if (key == 'F')
         viewer->rig = viewer->first_rig;
-    viewer->body.teleported |= key == 'F';
-    if (viewer->stomps && (key == 'C' || key == 'T'))
-        sward_stomps_clear(viewer->stomps);
+    if (viewer->visit.stomps && strchr("CFT", key))
+        sward_stomps_clear(viewer->visit.stomps);
 }
 
-static sward_status step(viewer *viewer, const input *input, double now_s, sward_error *error)
+static sward_status step(viewer *viewer, input *input, double now_s, sward_error *error)
 {
     const double elapsed_s = now_s - viewer->stepped_at_s;
     sward_frame *frame = &viewer->frame;
     viewer->stepped_at_s = now_s;
-    viewer->stirred_at_s = input->is_stirred ? now_s : viewer->stirred_at_s;
     frame->time_s += viewer->switches.is_still ? 0 : elapsed_s;
     for (const char *key = input->keys; *key; key++)
         press_key(viewer, *key);
     rig_steer(&viewer->rig, viewer->visit.scene, input, fmin(elapsed_s, LONGEST_STEP_S));
     rig_aim(&viewer->rig, viewer->visit.scene, frame);
-    rig_feet(&viewer->rig, viewer->body.position);
-    viewer->body.active = viewer->rig.walks && viewer->switches.stomps;
+
+    double feet[3];
+    bool bodies_moved;
+    rig_feet(&viewer->rig, feet);
+    TRY(company_update(&viewer->company, &viewer->visit, feet, viewer->rig.walks, viewer->switches.stomps,
+                       &bodies_moved, error));
+    input->is_stirred |= bodies_moved;
+    viewer->stirred_at_s = input->is_stirred ? now_s : viewer->stirred_at_s;
     TRY(visit_follow(&viewer->visit, frame, error));
-    return visit_poll(&viewer->visit, 0, error);
+
+    /* However slow frames are, what is on its way gets half as much time as they do. */
+    do
+        TRY(visit_poll(&viewer->visit, viewer->visit.synced ? 0 : 1, error));
+    while (!viewer->visit.synced && window_seconds() - now_s < viewer->readings.frame_s / 2);
+    return SWARD_OK;
 }
 
 static sward_status draw_grass(viewer *viewer, double elapsed_s, sward_error *error)
 {
     readings *readings = &viewer->readings;
     sward_frame frame = viewer->frame;
-    if (viewer->stomps) {
-        TRY(sward_stomps_update(viewer->stomps, &viewer->body, 1, elapsed_s, error));
+    if (viewer->visit.stomps) {
+        TRY(sward_stomps_update(viewer->visit.stomps, viewer->company.bodies, viewer->company.count,
+                                elapsed_s, error));
         readings->stomped.size = sizeof readings->stomped;
-        sward_stomps_get_counters(viewer->stomps, &readings->stomped);
-        viewer->body.teleported = false;
-        frame.stomps = viewer->stomps;
+        sward_stomps_get_counters(viewer->visit.stomps, &readings->stomped);
+        frame.stomps = viewer->visit.stomps;
     }
     const double *head = viewer->rig.pivot, heading = viewer->rig.heading;
     const sward_light lamps[] = {
@@ -130,14 +127,15 @@ static sward_status draw_grass(viewer *viewer, double elapsed_s, sward_error *er
 
 static void draw_overlay(viewer *viewer)
 {
-    static const uint8_t own_colour[3] = {235, 104, 62};
+    static const uint8_t own_colour[3] = {235, 104, 62}, colleagues_colour[3] = {86, 156, 240};
+    const company *company = &viewer->company;
     overlay *overlay = &viewer->overlay;
     overlay_begin(overlay, viewer->visit.renderer, &viewer->frame);
-    if (viewer->rig.walks && viewer->switches.pass != SWARD_PASS_SHADOW) {
-        if (viewer->rig.distance_m > 4 * BODY_RADIUS_M)
-            overlay_body(overlay, &viewer->body, own_colour);
+    for (size_t i = !company->walks; i < company->count && viewer->switches.pass != SWARD_PASS_SHADOW; i++) {
+        if (i > 0 || viewer->rig.distance_m > 4 * BODY_RADIUS_M)
+            overlay_body(overlay, &company->bodies[i], i > 0 ? colleagues_colour : own_colour);
         if (viewer->switches.shows_outlines)
-            overlay_outline(overlay, &viewer->body);
+            overlay_outline(overlay, &company->bodies[i]);
     }
     if (viewer->switches.shows_panel)
         panel_draw(overlay, &viewer->switches, viewer->rig.walks, &viewer->readings);
@@ -168,12 +166,18 @@ static bool wants_drawing(const viewer *viewer, const input *input, double now_s
 
 static void name_window(viewer *viewer, bool is_idle)
 {
+    const visit *visit = &viewer->visit;
+    const char *state = is_idle ? "idle" : "drawing";
+    if (!visit->synced)
+        state = "loading";
+    if (visit->link && sward_link_get_state(visit->link, NULL) != SWARD_LINK_ONLINE)
+        state = "reconnecting";
     char title[256];
-    snprintf(title, sizeof title, "%.160s - sward view (%s, %s)", viewer->request->subject,
-             viewer->rig.walks ? "walking" : "orbiting",
-             !viewer->visit.synced ? "loading"
-             : is_idle             ? "idle"
-                                   : "drawing");
+    const int length = snprintf(title, sizeof title, "%.160s - sward view (%s, %s)", viewer->request->subject,
+                                viewer->rig.walks ? "walking" : "orbiting", state);
+    if (viewer->company.count > 1)
+        snprintf(title + length, sizeof title - (size_t)length, " with %zu on foot",
+                 viewer->company.count - 1);
     window_set_title(viewer->window, title);
 }
 
@@ -181,7 +185,7 @@ static sward_status run(viewer *viewer, sward_error *error)
 {
     TRY(start(viewer, error));
     for (bool is_idle = false;;) {
-        const input input = window_listen(viewer->window, is_idle ? IDLE_WAIT_S : 0);
+        input input = window_listen(viewer->window, is_idle ? IDLE_WAIT_S : 0);
         if (input.closes)
             return SWARD_OK;
         const double now_s = window_seconds();
@@ -224,7 +228,6 @@ int main(int argc, char **argv)
     if (status == SWARD_OK)
         report(&viewer);
     overlay_free(&viewer.overlay);
-    sward_stomps_destroy(viewer.stomps);
     const int failing_code = visit_close(&viewer.visit);
     window_close(viewer.window);
     return status == SWARD_OK ? EXIT_SUCCESS : complain(&request, &error, failing_code);

@@ -36,7 +36,7 @@ static sward_status subscribe(visit *visit, double x, double z, double radius_m,
         return SWARD_OK;
     sward_view view = sward_view_around(x, z, radius_m);
     view.ground_radius_m = GROUND_RADIUS_M;
-    (void)whole_radius_m;
+    view.whole_radius_m = whole_radius_m;
     return sward_replica_subscribe(visit->replica, &view, error);
 }
 
@@ -68,7 +68,8 @@ static sward_status await_view(visit *visit, sward_error *error)
     return SWARD_OK;
 }
 
-static sward_status open_level(visit *visit, const request *request, sward_error *error)
+static sward_status open_level(visit *visit, const request *request, double offline_patience_s,
+                               sward_error *error)
 {
     sward_replica_options listening = sward_replica_defaults();
     listening.artist = request->artist;
@@ -81,6 +82,8 @@ static sward_status open_level(visit *visit, const request *request, sward_error
     where.server = request->server;
     where.level = request->subject;
     where.token = request->token;
+    where.ca_file = request->ca_file;
+    where.patience_s = offline_patience_s;
     TRY(sward_link_open(visit->replica, &where, &visit->link, error));
     sward_view nothing = sward_view_around(0, 0, -1);
     nothing.ground_radius_m = -1;
@@ -99,9 +102,10 @@ static sward_status open_folder(visit *visit, const request *request, sward_erro
     return visit_look(visit, 0, 0, -1, error);
 }
 
-sward_status visit_open(visit *visit, const request *request, sward_error *error)
+sward_status visit_open(visit *visit, const request *request, double offline_patience_s, sward_error *error)
 {
-    return request->is_folder ? open_folder(visit, request, error) : open_level(visit, request, error);
+    return request->is_folder ? open_folder(visit, request, error)
+                              : open_level(visit, request, offline_patience_s, error);
 }
 
 sward_status visit_start_drawing(visit *visit, sward_error *error)
@@ -111,11 +115,19 @@ sward_status visit_start_drawing(visit *visit, sward_error *error)
     return sward_renderer_create(visit->scene, &options, &visit->renderer, error);
 }
 
+sward_status visit_start_stomping(visit *visit, sward_error *error)
+{
+    sward_stomp_options options = sward_stomp_defaults();
+    options.restores_state = false;
+    return sward_stomps_create(visit->scene, &options, &visit->stomps, error);
+}
+
 int visit_close(visit *visit)
 {
     sward_runtime_state state = {.size = sizeof state};
     if (visit->runtime)
         sward_runtime_get_state(visit->runtime, &state);
+    sward_stomps_destroy(visit->stomps);
     sward_renderer_destroy(visit->renderer);
     sward_runtime_close(visit->runtime);
     sward_link_close(visit->link);
@@ -141,7 +153,7 @@ static double longest_draw_distance_m(const sward_scene *scene)
 
 /* Seen from above, a frame shows a wedge. The least circle around that has under half the blades of the one
  * around the eye. */
-sward_status visit_look_through(visit *visit, const sward_frame *frame, sward_error *error)
+static sward_status look_at_wedge(visit *visit, const sward_frame *frame, sward_error *error)
 {
     const double x = frame->target[0] - frame->eye[0], z = frame->target[2] - frame->eye[2];
     const double pitch = fabs(atan2(frame->target[1] - frame->eye[1], hypot(x, z)));
@@ -167,4 +179,14 @@ sward_status visit_follow(visit *visit, const sward_frame *frame, sward_error *e
         return SWARD_OK;
     visit->whole_radius_m = whole_radius_m;
     return subscribe(visit, frame->eye[0], frame->eye[2], radius_m, whole_radius_m, error);
+}
+
+/* A daemon thins chunks by their distance from the eye, which saves more than the wedge does. */
+sward_status visit_look_through(visit *visit, const sward_frame *frame, sward_error *error)
+{
+    if (visit->runtime)
+        return look_at_wedge(visit, frame, error);
+    TRY(subscribe(visit, frame->eye[0], frame->eye[2], longest_draw_distance_m(visit->scene),
+                  sward_render_whole_radius(visit->scene, frame->detail), error));
+    return await_view(visit, error);
 }

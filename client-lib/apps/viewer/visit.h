@@ -13,16 +13,18 @@ typedef struct visit {
     sward_runtime *runtime;
     const sward_scene *scene;
     sward_renderer *renderer;
+    sward_stomps *stomps;
     sward_area area; /* whose blades were last asked for */
     double whole_radius_m;
     bool synced;
 } visit;
 
 /* Returns once the scene has the level's settings. Close the visit after a failure too. */
-sward_status visit_open(visit *visit, const request *request, sward_error *error);
+sward_status visit_open(visit *visit, const request *request, double offline_patience_s, sward_error *error);
 
-/* Makes the renderer, in the current context. */
+/* These make the renderer and the stomps, in the current context. */
 sward_status visit_start_drawing(visit *visit, sward_error *error);
+sward_status visit_start_stomping(visit *visit, sward_error *error);
 
 /* Gives the exit code that a failure should have: an invalid bake's state, or else 1. */
 int visit_close(visit *visit);

@@ -26,11 +26,12 @@ struct SwardForces {
     float twist;       // radians from root to tip
     vec3 wind;         // how far it pushes the tip, in the plant's heights
     vec3 stomp_toward; // of length 1 wherever any of the next three is not 0
-    float bend, flatten, clearance_m;
+    float bend, flatten;
+    float clearance_m; // where a capsule ends along stomp_toward, counted from 0.6 m behind the root
 };
 
 struct SwardDeformed {
-    vec3 from_root, normal, tangent;
+    vec3 from_root, normal;
 };
 
 vec3 sward_unfolded(vec2 bytes)
@@ -71,8 +72,8 @@ SwardDeformed sward_deformed(SwardBlade blade, SwardVertex vertex, SwardForces f
     float height_m = sward_height_m(blade);
 
     // Grass that is held down no longer feels the wind.
-    float held = max(forces.bend, forces.flatten);
-    vec3 push = forces.wind * (1.0 - held) + forces.stomp_toward * (2.2 * forces.bend * sqrt(forces.bend));
+    float held = min(1.5 * max(forces.bend, forces.flatten), 1.0);
+    vec3 push = forces.wind * (1.0 - held) + forces.stomp_toward * (2.6 * forces.bend);
     float lean = radians(0.5 * blade.pose.z);
     vec3 tip = normalize(axis * cos(lean) + sward_around(axis, STEP * blade.pose.y) * sin(lean) + push);
     tip = normalize(tip + ground * max(0.22 * dot(axis, ground) - dot(tip, ground), 0.0));
@@ -84,8 +85,9 @@ SwardDeformed sward_deformed(SwardBlade blade, SwardVertex vertex, SwardForces f
     // Flattening lays the plant along the ground, at nearly its whole length.
     vec3 laid = tip + 0.8 * forces.stomp_toward;
     laid = 0.97 * normalize(laid - ground * dot(laid, ground) + 1e-6) + 0.07 * ground;
-    tip = mix(tip, laid, forces.flatten);
-    knee = mix(knee, 0.4 * laid + 0.12 * ground, forces.flatten);
+    float pressed = forces.flatten * (2.0 - forces.flatten);
+    tip = mix(tip, laid, pressed);
+    knee = mix(knee, 0.4 * laid + 0.12 * ground, pressed);
 
     float t = vertex.along;
     vec3 spine = 2.0 * t * (1.0 - t) * knee + t * t * tip;
@@ -93,8 +95,9 @@ SwardDeformed sward_deformed(SwardBlade blade, SwardVertex vertex, SwardForces f
 
     // Only what is still inside the capsule moves, and the lowest part of the plant not at all.
     if (forces.clearance_m > 0.0) {
-        float inside = max(min(forces.clearance_m / height_m, 0.97) - dot(spine, forces.stomp_toward), 0.0);
-        vec3 out_of_it = spine + forces.stomp_toward * (inside * smoothstep(0.25, 0.8, t));
+        float past = min((forces.clearance_m - 0.6) / height_m, 0.97);
+        float inside = max(past - dot(spine, forces.stomp_toward), 0.0);
+        vec3 out_of_it = spine + forces.stomp_toward * (inside * smoothstep(0.15, 0.55, t));
         spine = out_of_it * min(1.0, max(t, length(spine)) / max(length(out_of_it), 1e-6));
     }
 
@@ -104,5 +107,5 @@ SwardDeformed sward_deformed(SwardBlade blade, SwardVertex vertex, SwardForces f
     facing += 0.9 * push * inversesqrt(1.0 + dot(push, push));
     vec3 outward = normalize(cross(cross(facing, axis), tangent) + 1e-7);
     mat3 to_world = mat3(cross(tangent, outward), tangent, outward);
-    return SwardDeformed(spine * height_m + to_world * vertex.offset, to_world * vertex.normal, tangent);
+    return SwardDeformed(spine * height_m + to_world * vertex.offset, to_world * vertex.normal);
 }

@@ -43,9 +43,12 @@ vec3 earth_colour(vec3 bare, vec4 broad, vec4 fine, float verge)
 
 vec3 turf_colour(vec4 broad, vec4 fine, float stalks, vec3 tint, float dryness)
 {
-    vec3 living = land.living_colour * tint * (0.15 + 0.6 * fine.b + 1.1 * stalks) * (0.6 + 0.8 * broad.g);
-    vec3 thatch = land.dead_colour * (0.75 + 0.5 * fine.b) * (0.7 + 0.6 * broad.g);
-    thatch *= mix(vec3(0.62, 0.48, 0.4), vec3(1.5, 1.5, 1.6), stalks);
+    vec3 living = land.living_colour * tint * (0.1 + 1.5 * fine.b * fine.b + 1.5 * stalks * stalks) * (0.6 + 0.8 * broad.g);
+
+    // A few fallen stalks lie on top.
+    living = mix(living, 0.3 * land.dead_colour, 0.6 * smoothstep(0.66, 0.8, fine.b));
+    vec3 thatch = land.dead_colour * (0.3 + 0.7 * fine.b) * (0.7 + 0.6 * broad.g);
+    thatch *= mix(vec3(0.6, 0.48, 0.38), vec3(1.45, 1.45, 1.5), stalks);
     return mix(living, thatch, dryness);
 }
 
@@ -83,7 +86,7 @@ vec3 lit()
                       turf_colour(broad, fine, stalks, tint, smoothstep(0.05, 0.9, dead)), turf);
 
     float sun = sun_past_hills(position, n) * sun_past_host(position + 0.03 * n);
-    float shelter = growth * (1.0 - 0.65 * here.dryness);
+    float shelter = growth * (1.0 - 0.5 * here.dryness);
     float direct = max(dot(n, frame.sun_direction), 0.0) * sun;
     direct *= sun_past_blades(position, 1.0 - 0.4 * shelter) * (1.0 - 0.45 * shelter * shelter);
 
@@ -96,9 +99,11 @@ vec3 lit()
 
     vec3 straw = straw_colour(0.4, tint) * STRAW_FROM_AFAR;
     vec3 grass = mix(preset.rgb * preset.rgb * tint, straw, straw_share(here.dryness));
-    grass = with_sheen(grass, gust_at(world, land.gust_drifts_m.x), 0.5 * here.wind);
-    float tussocks = (0.5 + 0.8 * broad.r) * (0.6 + 0.8 * broad.a) * (0.8 + 0.4 * broad.g);
-    vec3 far = grass * tussocks * (field_light(n, to_eye, sun) + 0.7 * lamps);
+    float bent = bent_by(gust_at(world, land.gust_drifts_m.x), 0.7 * here.wind * (1.0 - 0.6 * here.dryness));
+    grass = with_sheen(grass, 0.8 * bent) * tussock_at(world);
+    float speckle = (0.78 + 0.44 * broad.r) * (0.7 + 0.6 * broad.a);
+    vec3 far = (1.1 - 0.15 * here.dryness) * grass * speckle * (field_light(n, to_eye, sun) + 0.7 * lamps) +
+               0.9 * field_shine(n, to_eye, here.wind_direction, bent, sun);
 
     vec4 haze = haze_before(position);
     float remote = remoteness(length(position));

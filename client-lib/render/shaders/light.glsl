@@ -5,23 +5,27 @@ uniform sampler2DArrayShadow shadow_maps;
 const float SUN_POWER = 3.0;
 
 // Light that has bounced between dry blades comes out deeper in colour than any one of them.
-const vec3 STRAW_FROM_AFAR = vec3(0.66, 0.62, 0.5);
+const vec3 STRAW_FROM_AFAR = vec3(0.72, 0.72, 0.6);
 
 vec3 sky_colour(vec3 direction)
 {
-    float up = max(direction.y, 0.0);
-    vec3 air = mix(vec3(0.035, 0.12, 0.38), vec3(0.16, 0.35, 0.7), exp2(-4.5 * up));
-    air = mix(air, vec3(0.6, 0.72, 0.84), exp2(-13.0 * up));
+    float up = max(direction.y, 0.0), dusk = 1.0 - smoothstep(0.1, 0.45, frame.sun_direction.y);
+    vec3 air = mix(vec3(0.025, 0.1, 0.34), vec3(0.11, 0.29, 0.62), exp2(-4.5 * up));
+    air = mix(air, vec3(0.5, 0.66, 0.8), exp2(-15.0 * up));
+
+    // The air toward the sun takes its colour, and more of it the lower both are.
     float toward = 0.5 + 0.5 * clamp(dot(direction, frame.sun_direction), -0.99, 1.0);
-    float sunward = pow(toward, 5.0);
-    vec3 glow = sunward * (vec3(0.07, 0.12, 0.15) + vec3(1.25, 0.8, 0.15) * exp2(-9.0 * up));
-    return air * frame.daylight + frame.sun_light * (glow + 0.5 * pow(toward, 60.0));
+    float low = exp2(-mix(12.0, 6.5, dusk) * up), sunward = pow(toward, 4.0);
+    vec3 glow = frame.sun_light * (low * (0.8 * sunward + dusk * (0.22 + 0.35 * sunward)) + 0.2 * pow(toward, 50.0));
+    vec3 warmth = mix(vec3(1), mix(vec3(0.6, 1.15, 1.2), vec3(1.25, 0.78, 0.22), sqrt(low)), dusk);
+    return air * frame.daylight * (1.0 - 0.9 * dusk * sunward * low) + glow * warmth;
 }
 
-// From the sky above and the field below.
+// From the sky above and the field below. Some is left at night, as from the moon.
 vec3 ambient_light(vec3 normal)
 {
-    return frame.daylight * mix(vec3(0.17, 0.2, 0.11), vec3(0.42, 0.56, 0.76), 0.5 + 0.5 * normal.y);
+    vec3 sky = frame.daylight * vec3(0.4, 0.54, 0.74) + vec3(0.02, 0.04, 0.12);
+    return mix(frame.daylight * vec3(0.17, 0.2, 0.11), sky, 0.5 + 0.5 * normal.y);
 }
 
 // A filmic curve, under which bright colours pale as they do on film; then nearly sRGB.
@@ -49,23 +53,27 @@ vec4 haze_before(vec3 position)
 // How thick the fractal noise must be to be cloud.
 float cloud_edge()
 {
-    return 0.5 + 0.3 * (0.5 - frame.clouds) + 0.05 * (0.5 - frame.clouds) / (0.02 + frame.clouds * (1.0 - frame.clouds)) * 0.2;
+    float clear = 1.0 - 2.0 * frame.clouds;
+    return 0.5 + clear * (0.17 + 0.4 * pow(abs(clear), 6.0));
 }
 
 float sun_past_clouds(vec2 world)
 {
-    float thickness = textureLod(noise, (world - vec2(frame.cloud_drift_m, 0)) / CLOUD_PERIOD_M, 2.0).g;
-    return 1.0 - 0.68 * smoothstep(0.0, 0.09, thickness - cloud_edge());
+    // Levels start at the world's origin and at time 0, so that is put in a wide clearing.
+    vec2 place = (world - vec2(frame.cloud_drift_m, 0)) / CLOUD_PERIOD_M + vec2(0.71, 0.51);
+    float thickness = textureLod(noise, place, 2.0).g;
+    return 1.0 - 0.6 * smoothstep(0.0, 0.08, thickness - cloud_edge());
 }
 
 // How much sun a map lets by, and how far the map can be trusted there: it fades out toward its edges.
-vec2 sun_in_map(int cascade, vec3 position)
+// `shift` is in texels.
+vec2 sun_in_map(int cascade, vec3 position, vec2 shift)
 {
 #ifdef OWN_SHADOWS
     vec3 clip = (frame.to_shadow[cascade] * vec4(position, 1)).xyz;
     vec3 place = 0.5 + 0.5 * clip;
     float edge = max(max(abs(clip.x), abs(clip.y)), abs(clip.z));
-    float sun = texture(shadow_maps, vec4(place.xy, float(cascade), place.z));
+    float sun = texture(shadow_maps, vec4(place.xy + shift / vec2(textureSize(shadow_maps, 0).xy), float(cascade), place.z));
     return vec2(sun, clamp(5.0 - 5.0 * edge, 0.0, 1.0));
 #else
     return vec2(1, 0);
@@ -74,24 +82,28 @@ vec2 sun_in_map(int cascade, vec3 position)
 
 float sun_past_hills(vec3 position, vec3 ground_normal)
 {
-    vec2 sun = sun_in_map(1, position + ground_normal * (1.5 * frame.shadow_texel_m.y));
+    // A low sun draws each texel out over many metres, so the edge needs softening.
+    vec3 lifted = position + ground_normal * (2.5 * frame.shadow_texel_m.y);
+    vec2 shift = vec2(1.1, 0.55), sun = vec2(0);
+    for (int i = 0; i < 4; i++, shift = vec2(-shift.y, shift.x))
+        sun += 0.25 * sun_in_map(1, lifted, shift);
     return mix(1.0, sun.x, sun.y) * sun_past_clouds(frame.eye.xz + position.xz);
 }
 
 // `likely` is the share of sun that gets this deep into grass on average.
 float sun_past_blades(vec3 position, float likely)
 {
-    vec2 sun = sun_in_map(0, position + frame.sun_direction * (2.0 * frame.shadow_texel_m.x));
+    vec2 sun = sun_in_map(0, position + frame.sun_direction * (2.0 * frame.shadow_texel_m.x), vec2(0));
     return mix(likely, sun.x, 0.85 * sun.y * clamp(3.0 - length(position) / 9.0, 0.0, 1.0));
 }
 
 // The light that a field sends back when its blades are too small to tell apart, for a white field.
 vec3 field_light(vec3 ground_normal, vec3 to_eye, float sun)
 {
-    float facing = clamp(0.1 + 1.0 * dot(ground_normal, frame.sun_direction), 0.0, 1.0);
+    float facing = sqrt(smoothstep(-0.08, 1.0, dot(ground_normal, frame.sun_direction)));
     float behind = max(-dot(to_eye, frame.sun_direction), 0.0);
     float grazing = 1.0 - abs(dot(ground_normal, to_eye));
-    vec3 scattered = vec3(0.66) + vec3(0.6, 0.5, 0.12) * behind * behind;
+    vec3 scattered = vec3(0.52) + vec3(0.75, 0.6, 0.15) * behind * behind;
     return (frame.sun_light * scattered * (SUN_POWER * facing * sun) + 0.7 * ambient_light(ground_normal)) *
-           (0.66 + 0.36 * grazing * grazing);
+           (0.62 + 0.3 * grazing * grazing);
 }

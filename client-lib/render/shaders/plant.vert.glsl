@@ -17,18 +17,19 @@ centroid out vec4 leaf_place; // across, along, sun past the hills, remoteness
 centroid out vec3 field;
 centroid out vec4 haze;
 
-vec3 colour_of(float dryness, float lot, float along, vec3 swathe)
+// `distinct` is how much of its own colour, and its clump's, a plant keeps.
+vec3 colour_of(float dryness, float lot, float along, vec3 swathe, float distinct)
 {
     float bloom = vertex_normal.w;
-    float tint = blade_pose.w / 127.5 - 1.0, own = 2.0 * lot - 1.0;
-    vec3 variety = swathe * (1.0 + vec3(0.45, 0.28, 0.1) * tint + 0.14 * own);
-    vec3 straw = straw_colour(along, swathe) * (1.0 + vec3(0.1, 0.14, 0.3) * own * along + 0.16 * tint);
+    float tint = distinct * (blade_pose.w / 127.5 - 1.0), own = distinct * (2.0 * lot - 1.0);
+    vec3 variety = swathe * (1.0 + vec3(0.55, 0.36, 0.15) * tint + 0.14 * own);
+    vec3 straw = straw_colour(along, swathe) * (1.0 + vec3(0.1, 0.14, 0.3) * own * along + 0.3 * tint);
 #ifdef TEXTURE
     vec3 living = mix(vec3(1), variety, 0.4);
 #else
     // In any meadow, a few tips have begun to wither.
     vec3 living = mix(plant.root_colour, plant.tip_colour, along) * variety;
-    living = mix(living, straw, 0.55 * smoothstep(0.86, 1.0, lot) * along * along);
+    living = mix(living, straw, 0.55 * distinct * smoothstep(0.86, 1.0, lot) * along * along);
     living = mix(living, plant.bloom_colour, min(bloom, 1.0));
     living = mix(living, vec3(0.8, 0.3, 0.01), max(bloom - 1.0, 0.0));
 #endif
@@ -60,16 +61,22 @@ void main()
     float remote = remoteness(length(root)), lot = sward_lot(record());
     vec3 ground_normal = sward_unfolded(blade_vectors.zw);
 
-    // From afar, a plant's neighbours hide its root.
-    float along = mix(shape.along, 0.8, remote * (1.1 - 0.4 * remote));
+    // From afar, a plant's neighbours hide its root. Trodden, it lies open to the light.
+    float along = mix(shape.along, 0.8, max(remote * (1.1 - 0.4 * remote), 0.4 * shape.trodden));
     float dryness = here.dryness + 0.8 * (lot - 0.5) * here.dryness * (1.0 - here.dryness);
-    colour = vec4(colour_of(dryness, lot, along, swathe_tint(frame.eye.xz + root.xz)), dryness);
-    colour.rgb = with_sheen(colour.rgb, shape.gust, here.wind * (1.0 - plant.stiffness) * along);
+
+    // A far blade stands for many, whose differences would have averaged out.
+    float distinct = 1.0 - 0.6 * remote * remote;
+    colour = vec4(colour_of(dryness, lot, along, swathe_tint(frame.eye.xz + root.xz), distinct), dryness);
+    float bent = max(bent_by(shape.gust, here.wind * (1.0 - plant.stiffness) * (1.0 - 0.6 * dryness)), shape.trodden);
+    colour.rgb = with_sheen(colour.rgb, bent * along) * tussock_at(frame.eye.xz + root.xz);
 
     float sun = sun_past_hills(position, ground_normal);
     leaf_place = vec4(vertex_uv.x * (1.0 - plant.is_own_mesh), along, sun, remote);
-    field = field_light(ground_normal, normalize(-root), sun) * (0.85 + 0.6 * shape.along);
-    field *= 1.0 + (0.4 + 0.9 * dryness) * (lot - 0.4);
+    field = field_light(ground_normal, normalize(-root), sun);
+    field *= 1.15 + distinct * ((0.6 + 0.9 * dryness) * (shape.along - 0.45) + (0.3 + 0.6 * dryness) * (lot - 0.5));
     haze = haze_before(root);
+    vec3 shine = field_shine(ground_normal, normalize(-root), here.wind_direction, bent, sun);
+    haze.rgb += haze.a * shine * sqrt(remote) * 1.4 * along * along;
 #endif
 }

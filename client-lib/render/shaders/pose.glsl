@@ -22,7 +22,7 @@ uniform sampler2D stomp_tiles, stomp_tiles_before;
 const int NOW = 0, BEFORE = 1;
 
 struct Posed {
-    vec3 position, normal, tangent;
+    vec3 position, normal;
     float along, gust, trodden;
 };
 
@@ -53,6 +53,9 @@ vec3 wind_push(Influences here, float gust, float lot, float phase, float along)
     float flutter = sin(phase * floor(53.0 - 16.0 * lot) + 90.0 * lot - 2.5 * along);
     vec2 toward = here.wind_direction, across = vec2(-toward.y, toward.x);
     vec2 push = toward * (0.5 + 4.2 * gust + (0.25 + 0.5 * gust) * sway) + across * (0.1 + 0.4 * gust) * flutter;
+
+    // A blade that already lies low catches less of it.
+    push *= 0.6 + 0.5 * cos(radians(blade_pose.z));
     return vec3(push.x, 0, push.y) * (land.wind_strength * here.wind * (1.0 - plant.stiffness));
 }
 
@@ -89,6 +92,6 @@ Posed posed(Influences here, float wider, int when)
     forces.clearance_m = stomp.clearance_m;
 #endif
     SwardDeformed shape = sward_deformed(blade, vertex, forces);
-    return Posed(root + shape.from_root, shape.normal, shape.tangent, place.w, gust,
-                 max(0.6 * forces.bend, forces.flatten));
+    return Posed(root + shape.from_root, shape.normal, place.w, gust,
+                 min(0.5 * forces.bend + forces.flatten, 1.0));
 }

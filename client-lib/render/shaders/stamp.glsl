@@ -6,6 +6,6 @@ Press press(Stamp stamp, vec2 place)
     float along = share_nearest(from, to);
     vec2 outward = place - mix(stamp.from, stamp.to, along);
     vec2 way = stamp.to - stamp.from;
-    vec2 direction = normalize(outward + 1e-5) + 0.8 * way / max(length(way), 1e-3);
+    vec2 direction = normalize(outward + 1e-5) + 1.4 * way / max(length(way), 1e-3);
     return Press(1.0 - smoothstep(0.45, 1.0, length(mix(from, to, along))), direction);
 }

@@ -67,16 +67,21 @@ vec2 off_axis(PackedStamp source, vec2 point)
     return -mix(from, to, share_nearest(from, to));
 }
 
-// How far it is out of a capsule, going in the texel's direction.
+// How far a tip must be, along the texel's direction, to be past a capsule. It counts from CLEARANCE_BEHIND_M
+// behind the root, so that blades which lean in from outside are held back too.
 float clearance_m(PackedStamp source, vec2 centre, vec2 direction)
 {
     float radius_m = source.amounts.z, gone_m = 0.0;
     for (int i = 0; i < 3; i++) {
         vec2 off = off_axis(source, centre + direction * gone_m);
         float ahead = dot(off, direction), room = radius_m * radius_m - dot(off, off);
-        gone_m += room > 0.0 ? sqrt(ahead * ahead + room) - ahead : 0.0;
+        if (room <= 0.0 && i > 0)
+            break;
+        if (room <= 0.0 && (ahead < 0.0 || ahead * ahead + room < 0.0))
+            return 0.0;
+        gone_m += sqrt(ahead * ahead + room) - ahead;
     }
-    return gone_m;
+    return gone_m + CLEARANCE_BEHIND_M;
 }
 
 void main()
@@ -106,14 +111,15 @@ void main()
             times = max(times, mix(vec2(NEVER), clocks + log(max(values, threshold)) / factor, counts));
 
             vec2 off = off_axis(source, centre);
-            if (direction == vec2(0) && (any(counts) || length(off) < source.amounts.z))
+            bool clears = source.amounts.z > 0.0 && length(off) < source.amounts.z + CLEARANCE_BEHIND_M;
+            if (direction == vec2(0) && (any(counts) || clears))
                 direction = normalize((any(counts) ? pressed.direction : off) + vec2(1e-6, 0));
-            if (source.amounts.z > 0.0)
+            if (clears)
                 clear_m = max(clear_m, clearance_m(source, centre, direction));
         }
     }
     vec2 values = values_at(times, factor);
-    float steps = min(ceil(32.0 * clear_m), 31.0);
+    float steps = min(ceil(20.0 * clear_m), 31.0);
     if (values == vec2(0) && steps == 0.0)
         direction = vec2(0);
     else if (direction == vec2(0))

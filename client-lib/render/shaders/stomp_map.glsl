@@ -2,8 +2,8 @@
 // of its own; sward_stomps_map gives the arguments.
 //
 // The map is aligned with the terrain, and only its tiles that are not at rest are stored. RG is the
-// direction in X and Z, and A the flattening. B is the bend, plus 2 for each 1/32 m of clearance from a
-// capsule.
+// direction in X and Z, and A the flattening. B is the bend, plus 2 for each 5 cm of clearance from a
+// capsule, which counts as deform.glsl has it.
 
 struct SwardStomp {
     vec3 toward;
@@ -27,7 +27,7 @@ SwardStomp sward_stomp_at(highp usampler2D pages, highp sampler2D tiles, float t
         vec2 weights = mix(1.0 - share, share, vec2(corner));
         vec4 texel = texelFetch(tiles, first + corner, 0);
         float steps = floor(texel.b / 2.0);
-        vec3 amounts = weights.x * weights.y * vec3(texel.b - 2.0 * steps, texel.a, steps / 32.0);
+        vec3 amounts = weights.x * weights.y * vec3(texel.b - 2.0 * steps, texel.a, steps / 20.0);
         sums += amounts;
         toward += texel.rg * (amounts.x + amounts.y + amounts.z);
     }

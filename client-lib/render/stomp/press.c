@@ -110,12 +110,13 @@ static sward_status mark_stamp(stomp_atlas *atlas, stomp_pages *pages, const sta
 {
     const struct packed_stamp local = packed(pages, stamp);
     const float reach_m = hypotf(radius_m(pages, stamp, 0), radius_m(pages, stamp, 1));
+    const float margin_m = local.capsule_m > 0 ? (float)CLEARANCE_BEHIND_M : 0;
     float swept_m[4], bounds_m[4];
     for (int axis = 0; axis < 2; axis++) {
         swept_m[axis] = fminf(local.from[axis], local.to[axis]) - reach_m;
         swept_m[2 + axis] = fmaxf(local.from[axis], local.to[axis]) + reach_m;
-        bounds_m[axis] = local.to[axis] - local.half_m[axis];
-        bounds_m[2 + axis] = local.to[axis] + local.half_m[axis];
+        bounds_m[axis] = local.to[axis] - local.half_m[axis] - margin_m;
+        bounds_m[2 + axis] = local.to[axis] + local.half_m[axis] + margin_m;
     }
     const tile_rect swept = stomp_tiles_within(pages, swept_m);
     const tile_rect reached = rect_union(swept, stomp_tiles_within(pages, bounds_m));
