@@ -2,7 +2,6 @@
 #include "edit/describe.h"
 #include "fuzz/targets.h"
 #include "replica/replica.h"
-#include "sward/team.h"
 #include "wire/holdings.h"
 #include "wire/team.h"
 
@@ -94,7 +93,7 @@ static void sow_team(shelf *seeds)
     put_held_entity(by_kind[0], &scene_ground(&scene)->entity);
     put_held_layer(by_kind[0], scene_ground(&scene), SWARD_CHANNEL_DRYNESS);
     put_held_chunk(by_kind[0], (chunk_id){GROUND, 1}, blades);
-    const colleague ana = {.id = 1, .name = "ana", .presence = sward_presence_defaults()};
+    const colleague ana = {.id = 1, .name = "ana", .presence = {.size = sizeof(sward_presence)}};
     put_presence(by_kind[1], &ana.presence);
     put_colleague(by_kind[2], &ana);
     put_lock(by_kind[3], &(lock){.id = 1, .author = "ana", .until_ms = 1000});
