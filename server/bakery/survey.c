@@ -4,12 +4,9 @@
 
 /* Enough that handing over a job costs little, and few enough that a patch never waits long for a worker. */
 #define CHUNKS_PER_JOB 16
-#define CANDIDATES_PER_JOB (1 << 16)
+#define CANDIDATES_PER_JOB (1 << 18)
 #define INPUT_BYTES_PER_JOB (1 << 20)
 #define JOBS_PER_WORKER 12
-
-/* Records that wait for a slow disk may take this much. */
-#define HARVEST_MAX_BYTES (24 << 20)
 
 typedef struct survey_job {
     job job;
@@ -53,7 +50,6 @@ void survey_release(harvest *harvest, const sward_error *error)
     totals->content = hash_add(totals->content, work->totals.content);
     survey->chunks_done += work->passed;
     survey->jobs_out--;
-    survey->harvest_bytes -= harvest->records.size;
     if (error && survey->error.status == SWARD_OK)
         survey->error = *error;
     buffer_free(&harvest->notes);
@@ -68,7 +64,6 @@ static void on_job_done(job *job)
     survey *survey = work->survey;
     for (uint32_t i = 0; i < work->count; i++)
         free(work->inputs[i]);
-    survey->harvest_bytes += work->harvest.records.size;
     if (work->failed)
         survey_release(&work->harvest, &(sward_error){SWARD_NO_MEMORY, "out of memory"});
     else if (survey->plan && survey->error.status == SWARD_OK)
@@ -92,7 +87,7 @@ static sward_status gather_job(survey *survey, survey_job *work, sward_error *er
 {
     const surface *surface = level_surface_at(survey->level, survey->next_surface);
     const uint64_t end = chunks_of(survey->level, survey->next_surface);
-    const uint32_t most = CANDIDATES_PER_JOB / (terrain_candidates(surface) + 1) + 1;
+    const uint32_t most = survey->stride.candidates_per_job / (terrain_candidates(surface) + 1) + 1;
     sward_status status = SWARD_OK;
     size_t bytes = 0, tried = 0;
     for (uint32_t number = survey->next_chunk;
@@ -143,8 +138,7 @@ static void advance(survey *survey)
 {
     while (survey->error.status == SWARD_OK &&
            survey->next_surface < level_count(survey->level, ENTITY_SURFACE) &&
-           survey->jobs_out < JOBS_PER_WORKER * survey->bakery->worker_count &&
-           survey->harvest_bytes < HARVEST_MAX_BYTES) {
+           survey->jobs_out < survey->stride.jobs_per_worker * survey->bakery->worker_count) {
         sward_error error;
         const sward_status status = start_job(survey, &error);
         if (status == SWARD_NOT_READY && live_level_fetch_tiles(survey->live, &error) == SWARD_OK)
@@ -190,6 +184,8 @@ sward_status survey_start(survey *survey, bakery *bakery, live_level *live, swar
     *survey = (struct survey){
         .finished = survey->finished,
         .plan = survey->plan,
+        .stride = survey->stride.jobs_per_worker ? survey->stride
+                                                 : (survey_stride){CANDIDATES_PER_JOB, JOBS_PER_WORKER},
         .level = level_retain(moment),
         .totals = totals,
         .bakery = bakery,

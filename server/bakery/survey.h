@@ -33,10 +33,16 @@ typedef struct survey_plan {
     void (*deliver)(survey *survey, harvest *harvest);
 } survey_plan;
 
+/* How far a survey runs ahead. Zeroed is best for one that keeps no records. */
+typedef struct survey_stride {
+    uint32_t candidates_per_job, jobs_per_worker;
+} survey_stride;
+
 struct survey {
     /* On the loop, once, and never from within survey_start. Then call survey_free. */
     void (*finished)(survey *survey, const sward_error *error);
     const survey_plan *plan; /* may be NULL */
+    survey_stride stride;
 
     level *level;
     surface_totals *totals; /* for each surface of `level`, in its order */
@@ -47,12 +53,12 @@ struct survey {
     live_level *live;
     level_observer observer;
     alarm_call alarm;
-    size_t next_surface, jobs_out, harvest_bytes;
+    size_t next_surface, jobs_out;
     uint32_t next_chunk;
     sward_error error;
 };
 
-/* Set `finished` and `plan` first, and `level` for any moment but the present. */
+/* Set `finished`, `plan` and `stride` first, and `level` for any moment but the present. */
 sward_status survey_start(survey *survey, bakery *bakery, live_level *live, sward_error *error);
 
 /* An `error` ends the survey. It may finish before this returns. */

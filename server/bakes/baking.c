@@ -242,6 +242,10 @@ static sward_status place_chunks(baking *baking, sward_error *error)
 {
     static const survey_plan plan = {plan_wants, plan_keep, plan_deliver};
     baking->survey = (survey){.finished = on_surveyed, .plan = &plan, .level = baking->level};
+    /* Records wait in memory for the disk. When they are few, each chunk is written as the next is placed. */
+    const bool few = !baking->batch.afresh && baking->dirty_count < CHUNKS_WORTH_ESTIMATING;
+    if (!baking->batch.order.dry_run)
+        baking->survey.stride = (survey_stride){few ? 1 : 1 << 16, 4};
     TRY(survey_start(&baking->survey, baking->bakery, baking->live, error));
     baking->step = record_when_durable;
     baking->whereabouts = BAKING_SURVEYS;

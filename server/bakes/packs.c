@@ -12,7 +12,7 @@
 
 /* Writing out as it goes keeps the disk busy while chunks are placed, and keeps a stroke's commit from
  * queueing behind a whole pack. */
-#define FLUSH_BYTES (2 << 20)
+#define FLUSH_BYTES (1 << 20)
 
 #define RESERVE_MAX_BYTES (UINT64_C(256) << 20)
 

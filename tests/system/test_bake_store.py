@@ -5,7 +5,6 @@ import json
 import random
 import resource
 import signal
-import socket
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,10 +12,11 @@ from contextlib import closing, suppress
 
 import pytest
 
-from harness import PATIENCE
+from harness import PATIENCE, contents_of
 from image_files import noise, png
 from test_access import swardd
 from test_daemon import eventually
+from test_http import connect
 from wire import APPLIED, Client, DURABLE, dab
 
 MB = 1 << 20
@@ -64,6 +64,10 @@ def stored_bytes(daemon):
 
 def limit_files(daemon, size):
     resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+
+def begin_bake(daemon):
+    return connect(daemon, "POST /v1/levels/a/commands/bake HTTP/1.1\nHost: localhost\nContent-Length: 2\n\n{}")
 
 
 def reseed(daemon, seed, **arguments):
@@ -114,6 +118,27 @@ def test_bakes_that_build_on_each_other_equal_bakes_from_nothing(meadow):
     meadow.sward("level copy a b")
     files = files_of(meadow, "latest")
     assert files_of(meadow, ask(meadow, "bake", "b")["id"], "b")["g.swardbake"] == files["g.swardbake"]
+
+
+def test_bakes_asked_for_during_painting_are_each_of_one_moment(meadow):
+    client, surface, dice = Client(meadow), meadow.surface()["id"], random.Random(5)
+    with ThreadPoolExecutor(3) as pool:
+        bakes = [pool.submit(ask, meadow, "bake", full=full) for full in (False, True, False)]
+        while not all(bake.done() for bake in bakes):
+            client.edit(dab(surface, dice.randrange(256), dice.randrange(256), channel=1, value=dice.randrange(256)))
+            client.wait_for(APPLIED)
+    for bake in (each.result() for each in bakes):
+        meadow.sward("fetch a out --bake", bake["id"])
+        meadow.sward("level import b out/level --replace")
+        assert meadow.contents("b") == contents_of(bake)
+
+
+def test_a_bake_whose_client_goes_away_stops_and_leaves_no_litter(meadow):
+    meadow.sward("set a/g size=4000,4000")
+    with begin_bake(meadow):
+        eventually(lambda: ask(meadow, "progress").get("bytes", 0) > MB)
+    eventually(lambda: stored_bytes(meadow) == 0)
+    assert ids(meadow) == []
 
 
 def test_a_dry_run_stores_nothing_and_an_estimate_is_near(meadow):
@@ -270,8 +295,7 @@ def test_a_kill_during_a_bake_leaves_the_previous_whole_and_no_litter(meadow):
     baked = ask(meadow, "bake")["id"]
     files, before = files_of(meadow, baked), stored_bytes(meadow)
     meadow.sward("set a/g size=4000,4000")
-    with socket.create_connection(("127.0.0.1", meadow.port)) as asking:
-        asking.sendall(b"POST /v1/levels/a/commands/bake HTTP/1.1\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n")
+    with begin_bake(meadow):
         eventually(lambda: ask(meadow, "progress").get("bytes", 0) > 20 * MB)
         meadow.sward("paint a/g --channel height --value 2 --radius 9 40,40")
         meadow.end(signal.SIGKILL)
