@@ -101,9 +101,9 @@ static void put_headers(buffer *out, const answer *answer)
         snprintf(length, sizeof length, "Content-Length: %" PRIu64 "\r\n", answer->left);
     snprintf(text, sizeof text,
              "HTTP/1.1 %u %s\r\nServer: swardd\r\nContent-Type: %s\r\n%sX-Content-Type-Options: nosniff\r\n"
-             "Connection: %s\r\n%s\r\n",
+             "%s%s\r\n",
              answer->status, phrase_of(answer->status), answer->type, length,
-             answer->keeps_alive ? "keep-alive" : "close", answer->headers);
+             answer->keeps_alive ? "" : "Connection: close\r\n", answer->headers);
     put_bytes(out, text, strlen(text));
 }
 
