@@ -50,10 +50,14 @@ static void sow_messages(shelf *seeds)
         buffer *seed = new_seed(seeds);
         put_message(seed, &(message){.type = MESSAGE_WELCOME, .version = PROTOCOL_VERSION});
         put_message(seed, &(message){.type = MESSAGE_INPUTS, .payload = buffer_span(&inputs)});
-        put_message(seed,
-                    &(message){.type = MESSAGE_PATCH, .chunk = {GROUND, 1}, .payload = buffer_span(&patch)});
-        put_message(
-            seed, &(message){.type = type, .batch = 1, .chunk = {GROUND, 1}, .payload = span_of_text("{}")});
+        message last = {.type = type, .batch = 1, .chunk = {GROUND, 1}, .payload = span_of_text("{}")};
+        const size_t size = seed->size;
+        put_message(seed, &last);
+        if (!run_messages(buffer_span(seed))) {
+            seed->size = size;
+            last.payload = (span){0};
+            put_message(seed, &last);
+        }
     }
     buffer_free(&edit);
     buffer_free(&inputs);

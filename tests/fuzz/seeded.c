@@ -40,7 +40,7 @@ static bool try_target(const fuzz_target *target, const shelf *seeds)
     }
     printf("%-12s accepted %zu of %zu seeds, and %zu of %d mutations\n", target->name, sound_seeds,
            seeds->count, sound_mutants, MUTATIONS);
-    return sound_seeds > seeds->count / 2 && sound_mutants < MUTATIONS;
+    return sound_seeds == seeds->count && sound_mutants < MUTATIONS;
 }
 
 static bool write_seeds(const char *folder, const shelf *seeds)

@@ -63,6 +63,15 @@ def test_a_second_fetch_takes_only_what_changed_and_rewrites_nothing_else(fetche
     assert fetched.sward("fetch a out")["bytes_downloaded"] < 40_000 and state(fetched) == "valid"
 
 
+def test_any_name_of_a_surface_or_a_tag_stays_text(fetched):
+    name = "50% ?#& h\u00fcgel"
+    fetched.sward("terrain add", f"a/{name}", "--flat", "--size", "8,8")
+    fetched.sward("bake a --tag", "v1.0")
+    fetched.sward("fetch a out --bake", "v1.0")
+    assert verdict(fetched)["surfaces"][name]["state"] == "valid"
+    assert "slash" in fetched.refusal("fetch a out --bake", "x/../latest")
+
+
 def test_files_of_a_surface_that_has_gone_are_removed(fetched):
     fetched.sward("terrain remove a/y")
     fetched.sward("bake a")
