@@ -1,3 +1,4 @@
+sward_require(libcrypto libssl-dev)
 sward_require(libwebsockets libwebsockets-dev)
 
 set(public_headers ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/protocol/include)
@@ -11,11 +12,11 @@ target_include_directories(sward-replica PUBLIC . ${public_headers})
 target_link_libraries(sward-replica PUBLIC sward-wire)
 
 add_library(sward-link STATIC link/address.c link/bell.c link/link.c link/mailbox.c link/websocket.c)
-target_link_libraries(sward-link PUBLIC sward-replica PRIVATE PkgConfig::libwebsockets Threads::Threads)
+target_link_libraries(sward-link PUBLIC sward-replica PRIVATE PkgConfig::libwebsockets PkgConfig::libcrypto Threads::Threads)
 
 add_library(sward SHARED $<TARGET_OBJECTS:sward-replica> $<TARGET_OBJECTS:sward-link>)
 target_include_directories(sward PUBLIC ${public_headers})
-target_link_libraries(sward PRIVATE sward-wire PkgConfig::libwebsockets Threads::Threads)
+target_link_libraries(sward PRIVATE sward-wire PkgConfig::libwebsockets PkgConfig::libcrypto Threads::Threads)
 set_target_properties(sward PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 add_subdirectory(download)

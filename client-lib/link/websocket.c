@@ -119,16 +119,25 @@ static int on_refused(websocket *socket, struct lws *connection, const char *det
         return end(socket, SWARD_FORBIDDEN, "cannot connect to",
                    *socket->destination->token ? "the token is not for this level"
                                                : "without a token, it answers only to localhost");
-    if (detail && strstr(detail, "cert")) {
-        snprintf(why, sizeof why,
-                 "its certificate cannot be verified (%.100s); name the file of its authority", detail);
-        return end(socket, SWARD_FORBIDDEN, "cannot trust", why);
-    }
+    if (detail && strstr(detail, "SSL"))
+        return end(socket, SWARD_NETWORK, "cannot connect to",
+                   "the TLS handshake failed; if it has no TLS, use http://");
     if (status >= 300)
         snprintf(why, sizeof why, "it answered HTTP %u", status);
     else
         snprintf(why, sizeof why, "%s; is swardd running there?", detail ? detail : "no answer");
     return end(socket, SWARD_NETWORK, "cannot connect to", why);
+}
+
+/* libwebsockets refuses a certificate that fails, but does not say why. */
+static int on_verification(websocket *socket, X509_STORE_CTX *chain, bool passed)
+{
+    char why[200];
+    if (passed)
+        return 0;
+    snprintf(why, sizeof why, "%s; check the host's name, or name the file of its authority",
+             X509_verify_cert_error_string(X509_STORE_CTX_get_error(chain)));
+    return end(socket, SWARD_FORBIDDEN, "cannot verify the certificate of", why);
 }
 
 static int add_token(const websocket *socket, struct lws *connection, uint8_t **at, size_t room)
@@ -143,11 +152,13 @@ static int add_token(const websocket *socket, struct lws *connection, uint8_t **
 static int on_callback(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,
                        size_t size)
 {
-    (void)user;
+
     websocket *socket = lws_context_user(lws_get_context(connection));
     switch (reason) {
     case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER:
         return add_token(socket, connection, in, size);
+    case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
+        return on_verification(socket, user, size != 0);
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         socket->connection = connection;
         socket->connected = true;

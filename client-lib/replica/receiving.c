@@ -20,15 +20,25 @@ static sward_status receive_inputs(sward_replica *replica, const message *messag
     return scene_edit(&replica->scene, buffer_span(&replica->expanded), error);
 }
 
+static sward_status receive_progress(sward_replica *replica, const message *message, sward_error *error)
+{
+    (void)error;
+    if (replica->awaited.size == 0)
+        scene_announce(&replica->scene,
+                       &(sward_event){.type = SWARD_EVENT_PROGRESS, .sequence = message->sequence});
+    return SWARD_OK;
+}
+
 /* The daemon speaks of what it had heard when it spoke, which may not be all that has been said. */
 static sward_status receive_synced(sward_replica *replica, const message *message, sward_error *error)
 {
     TRY(replica_resolve_doubts(replica, error));
     replica->synced = message->view_number == replica->view_number && replica->outbox.unapplied == 0 &&
                       replica->awaited.size == 0;
-    if (replica->synced)
-        scene_announce(&replica->scene,
-                       &(sward_event){.type = SWARD_EVENT_SYNCED, .sequence = message->sequence});
+    if (!replica->synced)
+        return receive_progress(replica, message, error);
+    scene_announce(&replica->scene,
+                   &(sward_event){.type = SWARD_EVENT_SYNCED, .sequence = message->sequence});
     return SWARD_OK;
 }
 
@@ -74,6 +84,7 @@ static receiver *const receivers[MESSAGE_OPTIONAL] = {
     [MESSAGE_DURABLE] = receive_answer,        [MESSAGE_REFUSED] = receive_answer,
     [MESSAGE_ERROR] = receive_error,           [MESSAGE_REPLY] = receive_answer,
     [MESSAGE_COLLEAGUES] = receive_colleagues, [MESSAGE_LOCKS] = receive_locks,
+    [MESSAGE_PROGRESS] = receive_progress,
 };
 
 sward_status sward_replica_receive(sward_replica *replica, const void *bytes, size_t size, sward_error *error)

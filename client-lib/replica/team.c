@@ -17,10 +17,15 @@ typedef struct known_lock {
     sward_lock shown;
 } known_lock;
 
+sward_presence sward_presence_defaults(void)
+{
+    return (sward_presence){.size = sizeof(sward_presence)};
+}
+
 sward_status sward_replica_show(sward_replica *replica, const sward_presence *presence, sward_error *error)
 {
     if (presence->size < sizeof *presence)
-        return failure(error, SWARD_INVALID, "the size of the presence is not set");
+        return failure(error, SWARD_INVALID, "the presence did not come from sward_presence_defaults");
     TRY(presence_check(presence, error));
     replica->presence = *presence;
     replica->presence_is_due = true;

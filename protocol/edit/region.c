@@ -82,17 +82,20 @@ static region region_of(const entity *entity)
 region changed_region(const level *before, const level *after)
 {
     region changed = REGION_NOWHERE;
+    bool any_lost = false;
     changed_texels(before, after, add_texels, &changed);
     for (entity_kind kind = ENTITY_SURFACE; kind <= ENTITY_VOLUME; kind++) {
         for (catalog_walk walk = level_walk(before, after, kind); catalog_walk_next(&walk);) {
             const surface *was = kind == ENTITY_SURFACE && walk.is
                                      ? surface_predecessor(before, (const surface *)walk.is)
                                      : NULL;
-            if (!was || !lies_alike(was, (const surface *)walk.is) ||
-                lost_a_layer(was, (const surface *)walk.is))
+            any_lost |= was && lost_a_layer(was, (const surface *)walk.is);
+            if (!was || !lies_alike(was, (const surface *)walk.is))
                 changed = region_union(changed, region_union(region_of(walk.was), region_of(walk.is)));
         }
     }
+    if (any_lost)
+        changed_texels(after, before, add_texels, &changed);
     return changed;
 }
 

@@ -48,6 +48,7 @@ static const layout layouts[] = {
     [MESSAGE_PRESENCE]   = {"presence",   true, {{0}}},
     [MESSAGE_COLLEAGUES] = {"colleagues", true, {{0}}},
     [MESSAGE_LOCKS]      = {"locks",      true, {{0}}},
+    [MESSAGE_PROGRESS]   = {"progress",   false, {FIELD(sequence)}},
 };
 /* clang-format on */
 

@@ -40,6 +40,7 @@ typedef enum message_type {
     MESSAGE_REPLY = 41,
     MESSAGE_COLLEAGUES = 42,
     MESSAGE_LOCKS = 43,
+    MESSAGE_PROGRESS = 44,
 
     MESSAGE_OPTIONAL = 128
 } message_type;

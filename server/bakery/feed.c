@@ -43,7 +43,7 @@ typedef struct slot {
 
 /* One subscriber's copy of one chunk. */
 typedef struct interest {
-    list in_subscriber, in_slot;
+    list in_subscriber, in_slot, in_behind;
     list queue; /* in its lane's lacking or ready, or its slot's waiters; in none while current */
     subscriber *subscriber;
     slot *slot;
@@ -52,14 +52,16 @@ typedef struct interest {
     hash128 key;    /* of the version that it holds, or will once the patch is taken; zero for none */
     uint8_t cut;    /* likewise */
     uint8_t wanted_cut, sent_cut;
-    hash128 blades;    /* the hash of what it has been sent */
-    bool told;         /* of any version; one that derives may have blades even if that had none */
-    bool needs_blades; /* even if it derives */
+    hash128 blades;             /* the hash of what it has been sent */
+    uint64_t as_of, sent_as_of; /* the last edit that `key` shows, and that what it has been sent does */
+    bool told;                  /* of any version; one that derives may have blades even if that had none */
+    bool needs_blades;          /* even if it derives */
 } interest;
 
 typedef struct slot_order {
     patch_order order;
     slot *slot;
+    uint64_t as_of;
 } slot_order;
 
 static slot *find_slot(const feed *feed, chunk_id id)
@@ -133,22 +135,33 @@ static patch_wish wish_of(const interest *interest)
 }
 
 /* It now holds the version `interest->key`, which the level may have left behind. */
+static void review(interest *interest)
+{
+    interest->sent_as_of = interest->as_of;
+    if (holds_present(interest)) {
+        make_current(interest);
+        list_remove(&interest->in_behind);
+    } else {
+        make_lacking(interest);
+        list_append(&interest->subscriber->behind, &interest->in_behind);
+    }
+}
+
 static void settle(interest *interest)
 {
-    if (holds_present(interest))
-        make_current(interest);
-    else
-        make_lacking(interest);
+    review(interest);
     ask_for_more(interest->subscriber);
 }
 
 /* A NULL `patch` means that the interest holds that version already. */
-static void deliver(interest *interest, hash128 key, cached *patch)
+static void deliver(interest *interest, hash128 key, uint64_t as_of, cached *patch)
 {
     subscriber *subscriber = interest->subscriber;
     const span bytes = patch ? (span){patch->data, patch->size} : (span){0};
+    const bool was_behind = list_is_linked(&interest->in_behind);
     const bool recut = interest->wanted_cut != interest->sent_cut && !hash_is_zero(interest->blades);
     interest->key = key;
+    interest->as_of = as_of;
     interest->cut = interest->wanted_cut;
     if (patch && (recut || !hash_equal(patch_result_hash(bytes), interest->blades))) {
         interest->patch = cached_retain(patch);
@@ -156,7 +169,7 @@ static void deliver(interest *interest, hash128 key, cached *patch)
     } else {
         settle(interest);
     }
-    if (subscriber_has_patch(subscriber) || subscriber_is_current(subscriber))
+    if (was_behind || subscriber_has_patch(subscriber) || subscriber_is_current(subscriber))
         subscriber->wake(subscriber, NULL);
 }
 
@@ -188,7 +201,8 @@ static void on_delivered(patch_order *order, cached *patch)
                                 patch->entry.key))
             list_append(&served, link);
     while (!list_is_empty(&served))
-        deliver(CONTAINER_OF(list_pop(&served), interest, queue), order->to_key, patch);
+        deliver(CONTAINER_OF(list_pop(&served), interest, queue), order->to_key,
+                CONTAINER_OF(order, slot_order, order)->as_of, patch);
 
     free(CONTAINER_OF(order, slot_order, order));
     slot->order = NULL;
@@ -210,7 +224,7 @@ static void place_order(slot *slot, patch_wish wish, cached *inputs)
         fail_waiters_for_memory(slot);
         return;
     }
-    *made = (slot_order){.order.delivered = on_delivered, .slot = slot};
+    *made = (slot_order){.order.delivered = on_delivered, .slot = slot, .as_of = feed->live->sequence};
     slot->order = &made->order;
     if (!hash_is_zero(wish.from_key))
         slot->next_order_ms = alarm_clock_now_ms(feed->alarm.clock) + CADENCE_MS;
@@ -243,7 +257,7 @@ static void serve(slot *slot)
         cached *patch =
             holds_present(waiter) ? NULL : bakery_find_patch(feed->bakery, wish_of(waiter), slot->key);
         if (patch || holds_present(waiter))
-            deliver(waiter, slot->key, patch);
+            deliver(waiter, slot->key, feed->live->sequence, patch);
         cached_release(patch);
     }
     if (list_is_empty(&slot->waiters))
@@ -283,8 +297,10 @@ static void dirty_slot(slot *slot)
     slot->key = (hash128){0};
     list_for_each (link, &slot->interests) {
         interest *each = CONTAINER_OF(link, interest, in_slot);
-        if (!list_is_linked(&each->queue))
-            settle(each);
+        if (list_is_linked(&each->queue))
+            continue;
+        each->as_of = slot->feed->live->sequence - 1;
+        settle(each);
     }
 }
 
@@ -365,6 +381,7 @@ void subscriber_join(subscriber *subscriber, feed *feed)
 {
     subscriber->feed = feed_retain(feed);
     list_init(&subscriber->interests);
+    list_init(&subscriber->behind);
     list_init(&subscriber->claimed);
     for (size_t i = 0; i < COUNT_OF(subscriber->lanes); i++) {
         list_init(&subscriber->lanes[i].lacking);
@@ -380,6 +397,7 @@ static void free_interests(list *interests, buffer *dropped)
         if (dropped && gone->told)
             put_bytes(dropped, &gone->slot->id, sizeof(chunk_id));
         make_current(gone);
+        list_remove(&gone->in_behind);
         list_remove(&gone->in_slot);
         free_slot_if_idle(gone->slot);
         free(gone);
@@ -430,6 +448,7 @@ static interest *take_interest(subscriber *subscriber, chunk_id id)
         *wanted = (interest){.subscriber = subscriber, .slot = slot};
         list_init(&wanted->in_subscriber);
         list_init(&wanted->in_slot);
+        list_init(&wanted->in_behind);
         list_init(&wanted->queue);
         list_append(&slot->interests, &wanted->in_slot);
     }
@@ -447,6 +466,7 @@ sward_status subscriber_claim(subscriber *subscriber, const held_version *held, 
     claimed->blades = held->blades;
     claimed->told = true;
     list_append(&subscriber->claimed, &claimed->queue);
+    list_append(&subscriber->behind, &claimed->in_behind);
     return SWARD_OK;
 }
 
@@ -458,10 +478,14 @@ static bool add_interest(subscriber *subscriber, const wanted_chunk *chunk)
     const uint8_t kept = hash_is_zero(wanted->key) ? chunk->cut : wanted->wanted_cut;
     wanted->wanted_cut = (uint8_t)max_i32(chunk->least_cut, min_i32(kept, chunk->cut));
 
-    /* Those not yet asked for take their place in the new order. */
-    if (!wanted->asked_in &&
-        (hash_is_zero(wanted->key) || list_is_linked(&wanted->queue) || !holds_present(wanted)))
+    /* One that was current may want another cut now. Those not yet asked for take their place in the new
+     * order. */
+    if (!wanted->asked_in && !list_is_linked(&wanted->queue) && !hash_is_zero(wanted->key)) {
+        wanted->as_of = subscriber->feed->live->sequence;
+        review(wanted);
+    } else if (!wanted->asked_in) {
         make_lacking(wanted);
+    }
     return true;
 }
 
@@ -486,6 +510,8 @@ void subscriber_resend(subscriber *subscriber, chunk_id id)
         return;
     wrong->key = (hash128){0};
     wrong->needs_blades = true;
+    wrong->sent_as_of = 0;
+    list_append(&subscriber->behind, &wrong->in_behind);
     wrong->blades = (hash128){1, 0}; /* not the hash of any chunk, even an empty one */
     make_lacking(wrong);
     ask_for_more(subscriber);
@@ -513,6 +539,16 @@ bool subscriber_has_patch(const subscriber *subscriber)
 {
     return !list_is_empty(&subscriber->lanes[LANE_HELD].ready) ||
            !list_is_empty(&subscriber->lanes[LANE_NEW].ready);
+}
+
+uint64_t subscriber_progress(const subscriber *subscriber)
+{
+    uint64_t least = subscriber->feed->live->sequence;
+    list_for_each (link, &subscriber->behind) {
+        const uint64_t as_of = CONTAINER_OF(link, interest, in_behind)->sent_as_of;
+        least = as_of < least ? as_of : least;
+    }
+    return least;
 }
 
 bool subscriber_is_current(const subscriber *subscriber)

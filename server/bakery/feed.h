@@ -31,6 +31,7 @@ typedef struct subscriber {
      * it, and each kind has its own allowance, so that a stroke never waits behind a camera's move. */
     feed *feed;
     list interests;
+    list behind;  /* those that it holds in a version which an edit has left behind */
     list claimed; /* what it says that it holds, until its chunks are set */
     struct lane {
         list lacking, ready;
@@ -70,6 +71,9 @@ void subscriber_resend(subscriber *subscriber, chunk_id id);
 cached *subscriber_take_patch(subscriber *subscriber, held_version *given);
 
 bool subscriber_has_patch(const subscriber *subscriber);
+
+/* The last edit that shows in all the chunks that it holds, whatever is still to come. */
+uint64_t subscriber_progress(const subscriber *subscriber);
 
 /* Whether it has taken the present version of every chunk of interest. */
 bool subscriber_is_current(const subscriber *subscriber);

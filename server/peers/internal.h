@@ -45,6 +45,7 @@ struct peer {
 
     view view;
     uint32_t view_number;
+    uint64_t progress;  /* as last told */
     bool view_is_stale; /* the subscriber's chunks must be chosen again */
     bool waiting_for_tiles, owes_locks, owes_synced;
 };

@@ -107,6 +107,14 @@ static bool takes_news(const peer *peer)
     return peer->greeted && !peer->claiming && !peer_has_failed(peer);
 }
 
+/* Under a moving brush a client may never be synced. It is told how far it has got instead, if it is owed
+ * that word. */
+static bool can_say_progress(const peer *peer)
+{
+    return peer->owes_synced && mirror_is_current(&peer->mirror, peer->live->current) &&
+           subscriber_progress(&peer->subscriber) > peer->progress;
+}
+
 static bool can_say_synced(const peer *peer)
 {
     return peer->owes_synced && mirror_is_current(&peer->mirror, peer->live->current) &&
@@ -128,6 +136,10 @@ static sward_status send_news(peer *peer, size_t budget, buffer *out, sward_erro
                                     .view_number = peer->view_number,
                                     .sequence = peer->live->sequence});
         peer->owes_synced = false;
+        peer->progress = peer->live->sequence;
+    } else if (can_say_progress(peer)) {
+        peer->progress = subscriber_progress(&peer->subscriber);
+        put_message(out, &(message){.type = MESSAGE_PROGRESS, .sequence = peer->progress});
     }
     return SWARD_OK;
 }
@@ -160,6 +172,7 @@ bool peer_has_output(const peer *peer)
 {
     if (peer->answers.size > 0 || can_say_failure(peer))
         return true;
-    return takes_news(peer) && (peer->view_is_stale || lacks_inputs(peer) || has_patch(peer) ||
-                                member_has_news(&peer->member) || peer->owes_locks || can_say_synced(peer));
+    return takes_news(peer) &&
+           (peer->view_is_stale || lacks_inputs(peer) || has_patch(peer) || member_has_news(&peer->member) ||
+            peer->owes_locks || can_say_synced(peer) || can_say_progress(peer));
 }

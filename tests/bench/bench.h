@@ -23,6 +23,8 @@ benchmark bench_dab, bench_scale, bench_volumes; /* dabs.c */
 
 benchmark bench_bakes, bench_farm, bench_frames; /* each in the file of that name */
 
+benchmark bench_team, bench_undo, bench_return; /* team.c, history.c */
+
 /* Ends the run, and the daemons that it started. */
 _Noreturn void bench_fail(const char *format, ...) PRINTF_LIKE(1, 2);
 

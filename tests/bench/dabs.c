@@ -1,8 +1,7 @@
 /* The way of a dab: from one client, through a real daemon, into the GPU records of another. */
-#include "bench/rig.h"
+#include "bench/client.h"
 #include "replica/scene.h"
 #include "scenes/scenes.h"
-#include "sward/sward.h"
 
 #include <poll.h>
 #include <stdlib.h>
@@ -15,14 +14,6 @@
 /* One point of a pen at 60 a second. */
 #define PAUSE_MS 16
 
-typedef struct client {
-    sward_replica *replica;
-    sward_link *link;
-    uint64_t applied, synced; /* sequence numbers */
-    uint64_t patch_bytes;
-    sward_gpu_blade *records; /* stands in for the GPU's memory */
-} client;
-
 /* A daemon with a terrain, an artist who paints it, and one who looks at the middle of it. */
 typedef struct stage {
     rig rig;
@@ -32,43 +23,6 @@ typedef struct stage {
     size_t count;
     double ms[MOST_DABS];
 } stage;
-
-static void on_event(void *user, const sward_scene *scene, const sward_event *event)
-{
-    client *client = user;
-    if (event->type == SWARD_EVENT_BLADES)
-        sward_scene_read_blades(scene, event->surface, event->chunk, event->species, event->first,
-                                event->count, client->records + event->first, NULL);
-    if (event->type == SWARD_EVENT_CHUNK)
-        client->patch_bytes += event->bytes;
-    if (event->type == SWARD_EVENT_APPLIED)
-        client->applied = event->sequence;
-    if (event->type == SWARD_EVENT_SYNCED)
-        client->synced = event->sequence;
-    if (event->type == SWARD_EVENT_REFUSED)
-        bench_fail("a dab was refused: %s", event->error->message);
-}
-
-static void connect_client(client *client, const rig *rig)
-{
-    sward_error error;
-    *client = (struct client){.records = malloc(CHUNK_MAX_CANDIDATES * sizeof(sward_gpu_blade))};
-    sward_replica_options options = sward_replica_defaults();
-    options.on_event = on_event;
-    options.user = client;
-    must(sward_replica_create(&options, &client->replica, &error), &error);
-    sward_link_options where = sward_link_defaults();
-    where.server = rig->url;
-    where.level = "bench";
-    must(sward_link_open(client->replica, &where, &client->link, &error), &error);
-}
-
-static void close_client(client *client)
-{
-    sward_link_close(client->link);
-    sward_replica_destroy(client->replica);
-    free(client->records);
-}
 
 static void serve_both(stage *stage, int timeout_ms)
 {
@@ -83,8 +37,8 @@ static void serve_both(stage *stage, int timeout_ms)
 /* Returns the milliseconds that the watcher took to get its whole view. */
 static double stage_open(stage *stage)
 {
-    connect_client(&stage->painter, &stage->rig);
-    connect_client(&stage->watcher, &stage->rig);
+    client_connect(&stage->painter, &stage->rig, "painter");
+    client_connect(&stage->watcher, &stage->rig, "watcher");
     const sward_view view = sward_view_around(stage->middle_m, stage->middle_m, VIEW_M);
     const double start = wall_seconds();
     must(sward_replica_subscribe(stage->watcher.replica, &view, NULL), NULL);
@@ -106,8 +60,8 @@ static stage *stage_new(const bench *bench, int32_t size_m)
 
 static void stage_free(stage *stage)
 {
-    close_client(&stage->painter);
-    close_client(&stage->watcher);
+    client_close(&stage->painter);
+    client_close(&stage->watcher);
     rig_stop(&stage->rig);
     free(stage);
 }

@@ -43,18 +43,28 @@ bool process_finish(process process, const char *prefix, char *line, size_t size
     return waitpid(process.id, &status, 0) == process.id && WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
-double peak_megabytes(pid_t id)
+static double megabytes_at(pid_t id, const char *key)
 {
     char path[64], line[256];
     snprintf(path, sizeof path, "/proc/%d/status", (int)id);
     FILE *status = fopen(path, "r");
     double kilobytes = 0;
     while (status && fgets(line, sizeof line, status))
-        if (strncmp(line, "VmHWM:", 6) == 0)
-            kilobytes = strtod(line + 6, NULL);
+        if (strncmp(line, key, strlen(key)) == 0)
+            kilobytes = strtod(line + strlen(key), NULL);
     if (status)
         fclose(status);
     return kilobytes * 1024 / 1e6;
+}
+
+double peak_megabytes(pid_t id)
+{
+    return megabytes_at(id, "VmHWM:");
+}
+
+double resident_megabytes(pid_t id)
+{
+    return megabytes_at(id, "VmRSS:");
 }
 
 scratch_file scratch_named(const bench *bench, const char *name)
@@ -64,21 +74,38 @@ scratch_file scratch_named(const bench *bench, const char *name)
     return file;
 }
 
-void rig_start(rig *rig, const bench *bench, const char *threads)
+static void start_daemon(rig *rig)
 {
     static const char ready[] = "listening on ";
     char program[PATH_MAX], line[256] = "";
-    scratch_file data = scratch_named(bench, "data-XXXXXX");
-    snprintf(program, sizeof program, "%s/swardd", bench->programs);
-    *rig = (struct rig){.bench = bench};
-    rig->daemon = process_start(WORDS(program, "--data", mkdtemp(data.path), "--listen", "127.0.0.1:0",
-                                      threads ? "--threads" : NULL, threads));
+    snprintf(program, sizeof program, "%s/swardd", rig->bench->programs);
+    rig->daemon = process_start(WORDS(program, "--data", rig->data, "--listen", "127.0.0.1:0",
+                                      rig->threads ? "--threads" : NULL, rig->threads));
     while (strncmp(line, ready, strlen(ready)) != 0)
         if (!fgets(line, sizeof line, rig->daemon.output))
             bench_fail("%s did not start: %s", program, line);
     snprintf(rig->url, sizeof rig->url, "%.*s", (int)strcspn(line + strlen(ready), "\n"),
              line + strlen(ready));
+}
+
+void rig_start(rig *rig, const bench *bench, const char *threads)
+{
+    *rig = (struct rig){.bench = bench, .threads = threads};
+    snprintf(rig->data, sizeof rig->data, "%s/data-XXXXXX", bench->scratch);
+    if (!mkdtemp(rig->data))
+        bench_fail("cannot make %s", rig->data);
+    start_daemon(rig);
     rig_command(rig, WORDS("level", "create", "bench"));
+}
+
+double rig_crash(rig *rig)
+{
+    char last[512];
+    kill(rig->daemon.id, SIGKILL);
+    process_finish(rig->daemon, "", last, sizeof last);
+    const double start = wall_seconds();
+    start_daemon(rig);
+    return wall_seconds() - start;
 }
 
 void rig_stop(rig *rig)

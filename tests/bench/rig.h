@@ -25,16 +25,22 @@ bool process_finish(process process, const char *prefix, char *line, size_t size
 
 /* The most that a running process has had resident; 0 if it is gone. */
 double peak_megabytes(pid_t id);
+double resident_megabytes(pid_t id);
 
 typedef struct rig {
     const bench *bench;
     process daemon;
     char url[128];
+    char data[PATH_MAX];
+    const char *threads;
 } rig;
 
 /* With a level named "bench". `threads` may be NULL. */
 void rig_start(rig *rig, const bench *bench, const char *threads);
 void rig_stop(rig *rig);
+
+/* Kills the daemon, and returns the seconds that the next takes to listen, on another port. */
+double rig_crash(rig *rig);
 
 process rig_begin_command(const rig *rig, const char *const *words);
 void rig_command(const rig *rig, const char *const *words);

@@ -5,7 +5,12 @@
  *
  * It prints "painted" when its strokes are durable, and goes on listening until standard input ends. Then
  * each artist catches up and prints its surfaces' content hashes on a line. It fails if the GPU records that
- * an artist kept up through events are not those of its scene. */
+ * an artist kept up through events are not those of its scene.
+ *
+ *     crowd SERVER LEVEL ARTISTS SEED storm
+ *
+ * goes on until standard input ends, and also undoes, redoes and drops its connections. It prints "durable
+ * ARTIST BATCH" or "refused ARTIST BATCH" as each batch ends. */
 #include "sward/sward.h"
 
 #include <math.h>
@@ -18,6 +23,7 @@
 #define MOST_RUNS 1024
 #define ROUNDS 150
 #define SIDE_M 64
+#define MOST_UNSAVED 40
 
 typedef struct kept_run {
     uint32_t surface, chunk, species, total;
@@ -25,8 +31,10 @@ typedef struct kept_run {
 } kept_run;
 
 typedef struct artist {
+    char name[8];
+    bool in_storm;
     sward_replica *replica;
-    sward_link *link;
+    sward_link *link; /* NULL while it is away */
     bool drawing;
     sward_point pen;
     kept_run runs[MOST_RUNS];
@@ -37,6 +45,8 @@ typedef struct artist {
 typedef struct crowd {
     artist artists[MOST_ARTISTS];
     int count;
+    const char *server, *level;
+    bool in_storm;
     uint64_t dice;
     sward_error error;
 } crowd;
@@ -63,7 +73,12 @@ static double roll(crowd *crowd)
 static void on_event(void *user, const sward_scene *scene, const sward_event *event)
 {
     artist *artist = user;
-    require(event->type != SWARD_EVENT_REFUSED, event->error ? event->error->message : "");
+    const bool refused = event->type == SWARD_EVENT_REFUSED;
+    require(!refused || artist->in_storm, event->error ? event->error->message : "");
+    if (artist->in_storm &&
+        (refused || event->type == SWARD_EVENT_DURABLE || event->type == SWARD_EVENT_REPLY))
+        printf("%s %s %llu %s\n", refused ? "refused" : "durable", artist->name,
+               (unsigned long long)event->batch, refused ? event->error->message : "");
     if (event->type == SWARD_EVENT_REPLY)
         snprintf(artist->reply, sizeof artist->reply, "%s", event->reply);
     if (event->type != SWARD_EVENT_BLADES)
@@ -94,26 +109,49 @@ static sward_replica_state state_of(const artist *artist)
 
 static void look(crowd *crowd, artist *artist, double radius_m)
 {
-    const sward_view view = sward_view_around(artist->pen.x, artist->pen.z, radius_m);
+    sward_view view = sward_view_around(artist->pen.x, artist->pen.z, radius_m);
+    view.derive = roll(crowd) < 0.3;
+    if (isfinite(radius_m) && roll(crowd) < 0.5)
+        view.whole_radius_m = radius_m / 8;
     must(crowd, sward_replica_subscribe(artist->replica, &view, &crowd->error));
+}
+
+static void leave(artist *artist)
+{
+    sward_link_close(artist->link);
+    artist->link = NULL;
+}
+
+/* In a storm, a link may be opened while the daemon is down. */
+static void serve(crowd *crowd, artist *artist, int timeout_ms)
+{
+    sward_link_options where = sward_link_defaults();
+    where.server = crowd->server;
+    where.level = crowd->level;
+    if (!artist->link)
+        must(crowd, sward_link_open(artist->replica, &where, &artist->link, &crowd->error));
+    const sward_status status = sward_link_poll(artist->link, timeout_ms, &crowd->error);
+    if (status == SWARD_NETWORK && crowd->in_storm)
+        leave(artist);
+    else
+        must(crowd, status);
 }
 
 static void catch_up(crowd *crowd, artist *artist)
 {
-    while (!state_of(artist).synced || state_of(artist).unsaved_edits > 0)
-        must(crowd, sward_link_poll(artist->link, 100, &crowd->error));
+    while (!artist->link || !state_of(artist).synced || state_of(artist).unsaved_edits > 0)
+        serve(crowd, artist, 100);
 }
 
-static void join(crowd *crowd, artist *artist, const char *server, const char *level)
+static void join(crowd *crowd, artist *artist)
 {
     sward_replica_options options = sward_replica_defaults();
+    snprintf(artist->name, sizeof artist->name, "%c", (int)('A' + (artist - crowd->artists)));
+    artist->in_storm = crowd->in_storm;
+    options.artist = artist->name;
     options.on_event = on_event;
     options.user = artist;
     must(crowd, sward_replica_create(&options, &artist->replica, &crowd->error));
-    sward_link_options where = sward_link_defaults();
-    where.server = server;
-    where.level = level;
-    must(crowd, sward_link_open(artist->replica, &where, &artist->link, &crowd->error));
     look(crowd, artist, INFINITY);
     catch_up(crowd, artist);
 }
@@ -178,7 +216,14 @@ static void import_heights(crowd *crowd, artist *artist)
 static void act(crowd *crowd, artist *artist)
 {
     const double choice = roll(crowd);
-    if (!artist->drawing) {
+    if (crowd->in_storm && state_of(artist).unsaved_edits > MOST_UNSAVED) {
+        serve(crowd, artist, 2);
+    } else if (crowd->in_storm && !artist->drawing && choice < 0.5) {
+        must(crowd,
+             sward_replica_request(artist->replica, choice < 0.35 ? "undo" : "redo", "{}", &crowd->error));
+    } else if (crowd->in_storm && choice > 0.995) {
+        leave(artist);
+    } else if (!artist->drawing) {
         begin_stroke(crowd, artist);
     } else if (choice < 0.1) {
         must(crowd, sward_replica_end_stroke(artist->replica, &crowd->error));
@@ -195,7 +240,7 @@ static void act(crowd *crowd, artist *artist)
         artist->pen.pressure = (float)roll(crowd);
         must(crowd, sward_replica_add_points(artist->replica, &artist->pen, 1, &crowd->error));
     }
-    must(crowd, sward_link_poll(artist->link, roll(crowd) < 0.5, &crowd->error));
+    serve(crowd, artist, roll(crowd) < 0.5);
 }
 
 static void report(crowd *crowd, artist *artist)
@@ -226,25 +271,35 @@ static void report(crowd *crowd, artist *artist)
     sward_replica_destroy(artist->replica);
 }
 
+static bool input_ended(int timeout_ms)
+{
+    return poll(&(struct pollfd){.fd = 0, .events = POLLIN}, 1, timeout_ms) != 0;
+}
+
 int main(int argc, char **argv)
 {
     static crowd crowd;
-    require(argc == 5, "usage: crowd SERVER LEVEL ARTISTS SEED");
+    require(argc == 5 || argc == 6, "usage: crowd SERVER LEVEL ARTISTS SEED [storm]");
+    crowd.server = argv[1];
+    crowd.level = argv[2];
     crowd.count = (int)strtol(argv[3], NULL, 10);
     crowd.dice = strtoull(argv[4], NULL, 10);
+    crowd.in_storm = argc == 6;
     require(crowd.count >= 1 && crowd.count <= MOST_ARTISTS, "too many artists");
     for (int i = 0; i < crowd.count; i++)
-        join(&crowd, &crowd.artists[i], argv[1], argv[2]);
-    import_heights(&crowd, &crowd.artists[0]);
-    for (int turn = 0; turn < ROUNDS * crowd.count; turn++)
-        act(&crowd, &crowd.artists[turn % crowd.count]);
+        join(&crowd, &crowd.artists[i]);
+    if (!crowd.in_storm)
+        import_heights(&crowd, &crowd.artists[0]);
+    for (int round = 0; crowd.in_storm ? !input_ended(0) : round < ROUNDS; round++)
+        for (int i = 0; i < crowd.count; i++)
+            act(&crowd, &crowd.artists[i]);
     for (int i = 0; i < crowd.count; i++)
         catch_up(&crowd, &crowd.artists[i]);
     puts("painted");
     fflush(stdout);
 
-    while (poll(&(struct pollfd){.fd = 0, .events = POLLIN}, 1, 5) == 0)
-        must(&crowd, sward_link_poll(crowd.artists[0].link, 0, &crowd.error));
+    while (!input_ended(5))
+        serve(&crowd, &crowd.artists[0], 0);
     for (int i = 0; i < crowd.count; i++)
         report(&crowd, &crowd.artists[i]);
     return EXIT_SUCCESS;

@@ -32,7 +32,7 @@ class Daemon:
             command = [programs / "swardd", "--data", self.data, "--listen", "127.0.0.1:0", *map(str, flags)]
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, bufsize=0, **options)
         ready = read_line(self.process.stdout)
-        assert ready.startswith("listening on http://127.0.0.1:"), self.log()
+        assert ready.startswith(("listening on http://127.0.0.1:", "listening on https://127.0.0.1:")), self.log()
         self.url = ready.split()[-1]
         self.port = int(self.url.rsplit(":", 1)[1])
         return self
@@ -52,6 +52,11 @@ class Daemon:
     def restart(self, *flags, **options):
         self.stop()
         return self.start(*flags, **options)
+
+    def crash(self, *flags):
+        """Kills it, and starts the next on the same port."""
+        self.end(signal.SIGKILL)
+        return self.start("--listen", f"127.0.0.1:{self.port}", *flags)
 
     def log(self):
         return (self.folder / "daemon.log").read_text()
@@ -117,6 +122,11 @@ class Watch:
                                         stderr=subprocess.PIPE, bufsize=0)
         self.synced = json.loads(read_line(self.process.stdout))
         assert self.synced["event"] == "synced"
+
+    def next_event(self, kind):
+        while (event := json.loads(read_line(self.process.stdout)))["event"] != kind:
+            pass
+        return event
 
     def finish(self):
         """Gives the patches that it printed, and its contents."""

@@ -137,7 +137,11 @@ typedef enum sward_event_type {
     SWARD_EVENT_OFFLINE = 11,
 
     /* Colleagues or locks changed: see sward/team.h. */
-    SWARD_EVENT_TEAM = 12
+    SWARD_EVENT_TEAM = 12,
+
+    /* While the scene is not synced, as under a moving brush or camera: what it does hold shows every edit up
+     * to number `sequence`. */
+    SWARD_EVENT_PROGRESS = 13
 } sward_event_type;
 
 /* Members that a type does not name are zero. */

@@ -12,7 +12,7 @@ typedef enum sward_role {
     SWARD_ROLE_ADMIN = 3
 } sward_role;
 
-/* In world metres. Start from {.size = sizeof(sward_presence)}, which shows only a name. */
+/* In world metres. sward/team.h has its defaults. */
 typedef struct sward_presence {
     uint32_t size; /* of this struct */
 
