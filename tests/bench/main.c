@@ -100,7 +100,7 @@ static int usage(FILE *out)
 {
     fputs("Usage: sward-bench [--quick] [NAME ...]\n\nRuns the named benchmarks, or all. --quick only checks "
           "that they run.\n"
-          "Scratch files, up to 1 GB, go under TMPDIR or /var/tmp.\n\n",
+          "Scratch files, up to 17 GB for bakes and 2 GB for the rest, go under TMPDIR or /var/tmp.\n\n",
           out);
     for (size_t i = 0; i < COUNT_OF(benchmarks); i++)
         fprintf(out, "  %-10s %s\n", benchmarks[i].name, benchmarks[i].title);

@@ -56,7 +56,7 @@ typedef struct sward_view {
     double ground_radius_m; /* heights and maps within this */
 
     /* Chunks within this come whole. A quarter of each comes out to three times as far, a sixteenth to nine
-     * times, and 1/64 beyond. To draw from, make it 3.2 times the surface's detail-distance. */
+     * times, and 1/64 beyond. sward_render_whole_radius says what the renderer needs. */
     double whole_radius_m;
 
     /* For a thin line: take only maps and hashes, and place the blades here. Each chunk is checked against
