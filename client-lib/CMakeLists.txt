@@ -5,7 +5,8 @@ set(public_headers ${CMAKE_CURRENT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/pro
 
 # The insides of libsward, for the library itself and for the project's own programs and tests.
 add_library(sward-replica STATIC
-    replica/blades.c replica/greeting.c replica/outbox.c replica/painting.c replica/receiving.c replica/replica.c
+    replica/blades.c replica/greeting.c replica/outbox.c replica/painting.c replica/prediction.c
+    replica/receiving.c replica/replica.c
     replica/requests.c replica/scene.c replica/scene_clearings.c replica/scene_looks.c replica/scene_queries.c
     replica/team.c)
 target_include_directories(sward-replica PUBLIC . ${public_headers})

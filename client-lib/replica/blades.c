@@ -30,16 +30,17 @@ static sward_status ask_for_whole(sward_replica *replica, chunk_id id, sward_err
     return replica_send(replica, &(message){.type = MESSAGE_RESEND, .chunk = id}, error);
 }
 
-/* From the inputs that the scene has now. SWARD_NOT_FOUND means that it has no such chunk. */
+/* From the inputs that the daemon has sent. SWARD_NOT_FOUND means that it has no such chunk. */
 static sward_status place(sward_replica *replica, chunk_id id, uint32_t cut, chunk **placed,
                           sward_error *error)
 {
-    const surface *surface = level_surface(replica->scene.level, id.surface);
+    const level *level = prediction_confirmed(&replica->prediction, &replica->scene);
+    const surface *surface = level_surface(level, id.surface);
     if (!surface || id.number >= rect_area(terrain_chunks(surface)))
         return failure(error, SWARD_NOT_FOUND, "the daemon named a chunk that the level lacks");
     chunk_inputs *inputs;
     chunk whole;
-    TRY(chunk_inputs_gather(replica->scene.level, surface, id.number, &inputs, error));
+    TRY(chunk_inputs_gather(level, surface, id.number, &inputs, error));
     const hash128 key = chunk_inputs_key(inputs);
     const sward_status status = placer_place(&replica->placer, inputs, &whole, error);
     free(inputs);

@@ -39,9 +39,10 @@ static void put_level(greeting *greeting, const level *level)
     }
 }
 
-static void put_holdings(greeting *greeting, const sward_scene *scene)
+static void put_holdings(greeting *greeting, const sward_replica *replica)
 {
-    put_level(greeting, scene->level);
+    const sward_scene *scene = &replica->scene;
+    put_level(greeting, prediction_confirmed(&replica->prediction, scene));
     for (const table_entry *entry = table_next(&scene->chunks, NULL); entry;
          entry = table_next(&scene->chunks, entry)) {
         const held_chunk *held = CONTAINER_OF(entry, held_chunk, entry);
@@ -64,7 +65,7 @@ sward_status replica_greet(sward_replica *replica, bool resumes, sward_error *er
     list_init(&greeting.letters);
     greeting.status = letters_add(&greeting.letters, &hello, NULL);
     if (resumes)
-        put_holdings(&greeting, &replica->scene);
+        put_holdings(&greeting, replica);
     if (resumes && greeting.status == SWARD_OK)
         greeting.status = letters_add(&greeting.letters, &view, NULL);
     if (greeting.status == SWARD_OK)

@@ -34,12 +34,15 @@ static sward_status send_part(sward_replica *replica, const sward_point *points,
 
     buffer edit = {0};
     edit_put_stroke(&edit, &part);
-    TRY(replica_send_batch(replica, MESSAGE_EDIT, &edit, error));
-    if (count > 0) {
+    const sward_status status = replica_send_batch(replica, MESSAGE_EDIT, &edit, error);
+    if (status == SWARD_OK && count > 0) {
         stroke->has_points = true;
         stroke->last = joined[part.point_count - 1];
     }
-    return SWARD_OK;
+    if (status == SWARD_OK && replica->predicts)
+        prediction_add(&replica->prediction, &replica->scene, buffer_span(&edit), replica->outbox.last_batch);
+    buffer_free(&edit);
+    return status;
 }
 
 /* The side of the finest tile that the stroke may paint. Before the level has arrived, that is a guess. */
@@ -156,7 +159,9 @@ sward_status sward_replica_write_texels(sward_replica *replica, uint32_t surface
         if (room)
             memcpy(room, (const uint8_t *)samples + (size_t)(band.z0 - all.z0) * row_size,
                    rect_height(band) * row_size);
-        TRY(replica_send_batch(replica, MESSAGE_EDIT, &edit, error));
+        const sward_status status = replica_send_batch(replica, MESSAGE_EDIT, &edit, error);
+        buffer_free(&edit);
+        TRY(status);
     }
     return SWARD_OK;
 }

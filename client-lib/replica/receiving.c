@@ -17,15 +17,20 @@ static sward_status receive_inputs(sward_replica *replica, const message *messag
     replica->synced = false;
     TRY(decompress(&replica->patcher.compressor, message->payload, INPUTS_MAX_BYTES, &replica->expanded,
                    error));
-    return scene_edit(&replica->scene, buffer_span(&replica->expanded), error);
+    return prediction_confirm(&replica->prediction, &replica->scene, buffer_span(&replica->expanded), error);
+}
+
+static void announce(sward_replica *replica, const sward_event *event)
+{
+    prediction_note(&replica->prediction, &replica->scene, event);
+    scene_announce(&replica->scene, event);
 }
 
 static sward_status receive_progress(sward_replica *replica, const message *message, sward_error *error)
 {
     (void)error;
     if (replica->awaited.size == 0)
-        scene_announce(&replica->scene,
-                       &(sward_event){.type = SWARD_EVENT_PROGRESS, .sequence = message->sequence});
+        announce(replica, &(sward_event){.type = SWARD_EVENT_PROGRESS, .sequence = message->sequence});
     return SWARD_OK;
 }
 
@@ -37,8 +42,7 @@ static sward_status receive_synced(sward_replica *replica, const message *messag
                       replica->awaited.size == 0;
     if (!replica->synced)
         return receive_progress(replica, message, error);
-    scene_announce(&replica->scene,
-                   &(sward_event){.type = SWARD_EVENT_SYNCED, .sequence = message->sequence});
+    announce(replica, &(sward_event){.type = SWARD_EVENT_SYNCED, .sequence = message->sequence});
     return SWARD_OK;
 }
 
@@ -65,7 +69,7 @@ static sward_status receive_answer(sward_replica *replica, const message *messag
     if (!(event.type == SWARD_EVENT_APPLIED ? outbox_note_applied : outbox_note_settled)(&replica->outbox,
                                                                                          event.batch))
         return failure(error, SWARD_MALFORMED, "the daemon answered an edit that was not sent");
-    scene_announce(&replica->scene, &event);
+    announce(replica, &event);
     return SWARD_OK;
 }
 

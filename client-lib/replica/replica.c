@@ -18,6 +18,7 @@ sward_replica_options sward_replica_defaults(void)
 static sward_status start(sward_replica *replica, const sward_replica_options *options, sward_error *error)
 {
     outbox_init(&replica->outbox);
+    replica->predicts = options->predict;
     replica->view = (view){.blades_radius_m = -1, .ground_radius_m = -1};
     snprintf(replica->artist, sizeof replica->artist, "%s", options->artist);
     TRY(scene_init(&replica->scene, options->on_event, options->user, error));
@@ -49,6 +50,7 @@ void sward_replica_destroy(sward_replica *replica)
 {
     if (!replica)
         return;
+    prediction_free(&replica->prediction);
     scene_free(&replica->scene);
     patcher_free(&replica->patcher);
     buffer_free(&replica->expanded);
@@ -123,15 +125,12 @@ sward_status replica_send(sward_replica *replica, const message *message, sward_
     return SWARD_OK;
 }
 
-sward_status replica_send_batch(sward_replica *replica, message_type type, buffer *payload,
+sward_status replica_send_batch(sward_replica *replica, message_type type, const buffer *payload,
                                 sward_error *error)
 {
     const message message = {
         .type = type, .batch = replica->outbox.last_batch + 1, .payload = buffer_span(payload)};
-    const sward_status status =
-        payload->failed ? out_of_memory(error) : replica_send(replica, &message, error);
-    buffer_free(payload);
-    return status;
+    return payload->failed ? out_of_memory(error) : replica_send(replica, &message, error);
 }
 
 /* What cannot be posted for want of memory stays due. */

@@ -5,7 +5,7 @@
 #include "edit/edit.h"
 #include "placement/placer.h"
 #include "replica/outbox.h"
-#include "replica/scene.h"
+#include "replica/prediction.h"
 #include "sward/replica.h"
 #include "wire/message.h"
 #include "wire/patch.h"
@@ -31,6 +31,8 @@ struct sward_replica {
     placer placer;
     buffer expanded; /* the last MESSAGE_INPUTS or MESSAGE_REPLY */
     outbox outbox;
+    bool predicts;
+    prediction prediction;
 
     bool greeted; /* the hello of this connection has been taken */
     bool online, synced;
@@ -67,8 +69,8 @@ sward_status replica_greet(sward_replica *replica, bool resumes, sward_error *er
 /* Queues a message that only this connection needs. */
 sward_status replica_send(sward_replica *replica, const message *message, sward_error *error);
 
-/* Queues `payload` as the next batch, and frees it. */
-sward_status replica_send_batch(sward_replica *replica, message_type type, buffer *payload,
+/* Queues `payload` as the next batch. */
+sward_status replica_send_batch(sward_replica *replica, message_type type, const buffer *payload,
                                 sward_error *error);
 
 /* Refuses while too much is queued. */

@@ -16,7 +16,9 @@ sward_status sward_replica_request(sward_replica *replica, const char *command, 
     buffer payload = {0};
     put_text(&payload, command);
     put_bytes(&payload, arguments, strlen(arguments));
-    return replica_send_batch(replica, MESSAGE_COMMAND, &payload, error);
+    const sward_status status = replica_send_batch(replica, MESSAGE_COMMAND, &payload, error);
+    buffer_free(&payload);
+    return status;
 }
 
 sward_status sward_replica_upload(sward_replica *replica, const void *bytes, size_t size, sward_error *error)

@@ -68,15 +68,25 @@ static bool structure_differs(const level *before, const level *after)
     return differs;
 }
 
-sward_status scene_edit(sward_scene *scene, span edit, sward_error *error)
+void scene_show(sward_scene *scene, level *shown)
 {
     level *before = scene->level;
-    TRY(edit_apply(before, edit, EDIT_FROM_DAEMON, &scene->level, NULL, error));
     audience audience = own_audience(scene);
-    if (structure_differs(before, scene->level))
+
+    /* A listener that paints has the scene show yet another. */
+    scene->level = level_retain(shown);
+    if (structure_differs(before, shown))
         tell(&audience, &(sward_event){.type = SWARD_EVENT_SETTINGS});
-    changed_texels(before, scene->level, tell_texels, &audience);
+    changed_texels(before, shown, tell_texels, &audience);
     level_release(before);
+    level_release(shown);
+}
+
+sward_status scene_edit(sward_scene *scene, span edit, sward_error *error)
+{
+    level *after;
+    TRY(edit_apply(scene->level, edit, EDIT_FROM_DAEMON, &after, NULL, error));
+    scene_show(scene, after);
     return SWARD_OK;
 }
 

@@ -26,6 +26,9 @@ void scene_free(sward_scene *scene);
 
 void scene_announce(const sward_scene *scene, const sward_event *event);
 
+/* Takes over a reference to the level that the scene is to show, and announces what differs. */
+void scene_show(sward_scene *scene, level *shown);
+
 /* Applies an edit from the daemon, and announces what it changed. */
 sward_status scene_edit(sward_scene *scene, span edit, sward_error *error);
 

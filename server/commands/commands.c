@@ -30,6 +30,7 @@ static sward_status begin(call *call, const char *name, const char *level, sward
     TRY(caller_require(&call->caller, command->least_role, action, error));
     TRY(json_check_keys(call->arguments, command->arguments, command->name, error));
     call->kind = command->kind;
+    TRY(call_switch(call, "continues", &call->provenance.continues, error));
     snprintf(call->provenance.action, sizeof call->provenance.action, "%s", command->name);
 
     const char *author = *call->caller.name ? call->caller.name : "anonymous";

@@ -13,6 +13,10 @@ static sward_status add_to_action(database *database, int64_t level, const journ
     if (entry->in_stroke)
         TRY(query_integer(database, "find-stroke", WITH(INTEGER(level), INTEGER(entry->stroke)), &begun,
                           error));
+    else if (by->continues)
+        TRY(query_integer(database, "find-drag",
+                          WITH(INTEGER(level), TEXT(by->author), TEXT(by->action), TEXT(by->subject)), &begun,
+                          error));
     *action = begun ? begun : (int64_t)entry->sequence;
     parameter values[] = {INTEGER(level),
                           INTEGER(*action),

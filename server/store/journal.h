@@ -12,6 +12,7 @@ typedef struct provenance {
     char author[NAME_SIZE];
     char action[WHAT_SIZE];  /* what history calls it; empty for painting, which is named by its channel */
     char subject[NAME_SIZE]; /* if empty, the name of what it touched */
+    bool continues;          /* its artist's last action, if that is the same command on the same subject */
     hash128 client;
     uint64_t batch;
     edit_source source;

@@ -14,6 +14,10 @@ WHERE level = ?1 AND sequence = ?2;
 -- find-stroke
 SELECT sequence FROM actions INDEXED BY open_strokes WHERE level = ? AND stroke = ?;
 
+-- find-drag
+SELECT iif(what = ?3 AND subject = ?4 AND undone_at IS NULL, sequence, 0) FROM actions INDEXED BY own_actions
+WHERE level = ?1 AND author = ?2 AND undoable ORDER BY sequence DESC LIMIT 1;
+
 -- list-strokes
 SELECT stroke FROM actions INDEXED BY open_strokes WHERE level = ? AND stroke IS NOT NULL;
 

@@ -149,6 +149,7 @@ static void join(crowd *crowd, artist *artist)
     snprintf(artist->name, sizeof artist->name, "%c", (int)('A' + (artist - crowd->artists)));
     artist->in_storm = crowd->in_storm;
     options.artist = artist->name;
+    options.predict = roll(crowd) < 0.5;
     options.on_event = on_event;
     options.user = artist;
     must(crowd, sward_replica_create(&options, &artist->replica, &crowd->error));

@@ -1,5 +1,6 @@
 """Undo, history, snapshots, locks, tokens and coming back, as artists meet them."""
 
+import json
 import shutil
 import struct
 import subprocess
@@ -127,6 +128,16 @@ def test_an_undo_that_would_take_anothers_work_along_is_refused_until_that_is_un
     assert state(field) == after
     field.sward("undo a --as Bob")
     field.sward("undo a --as Ana")
+    assert state(field) == before
+
+
+def test_a_drag_is_one_action(field):
+    field.sward("volume add a --name v --shape box --at 9,0,9 --size 9,9,9 --density 0")
+    before = state(field)
+    for x in 10, 20, 30:
+        moved = {"name": "v", "settings": {"at": [x, 0, 9]}, "continues": x > 10, "as": "Ana"}
+        assert field.request("POST", "/v1/levels/a/commands/volume.set", json.dumps(moved))[0] == 200
+    assert field.sward("undo a --as Ana")["region"] == [4.5, 4.5, 34.5, 13.5]
     assert state(field) == before
 
 

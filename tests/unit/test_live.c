@@ -1,5 +1,6 @@
 /* Keeping clients current. */
 #include "bakery/survey.h"
+#include "peers/internal.h"
 #include "unit/random_edits.h"
 #include "unit/studio.h"
 
@@ -238,6 +239,45 @@ TEST(a_client_that_comes_back_takes_only_what_it_missed_even_from_another_run_of
     studio_end(&studio);
 }
 
+static hash128 dryness_of(const level *level)
+{
+    return layer_hash(&level_surface(level, GROUND)->channels[SWARD_CHANNEL_DRYNESS]);
+}
+
+TEST(a_predicted_stroke_shows_at_once_never_builds_up_on_its_echo_and_goes_if_it_is_refused)
+{
+    studio studio;
+    studio_start(&studio, 1, 64 << 20);
+    client *client = &studio.clients[0];
+    sward_replica *replica = client->replica;
+    replica->predicts = true;
+    assert_equals_oracle(&studio, client);
+    sward_brush brush = brush_for(SWARD_CHANNEL_DRYNESS, 1, 4);
+    brush.strength = 0.4F;
+    must(sward_replica_begin_stroke(replica, GROUND, &brush, NULL), NULL);
+    for (int i = 0; i < 12; i++) {
+        buffer edit = {0};
+        put_stroke(&edit, GROUND, 5, brush, (const double[]){i > 0 ? 9 + i : 10, 20, 10 + i, 20}, 2, i == 11);
+        scene_apply(&studio.oracle, &edit);
+        must(sward_replica_add_points(replica, &(sward_point){.x = 10 + i, .z = 20}, 1, NULL), NULL);
+        assert_hash_equal(dryness_of(replica->scene.level), dryness_of(studio.oracle.level));
+        if (i % 3 == 0)
+            catch_up(&studio, client);
+        if (i == 7)
+            reconnect(&studio, client);
+    }
+    must(sward_replica_end_stroke(replica, NULL), NULL);
+    assert_equals_oracle(&studio, client);
+    assert_null(replica->prediction.confirmed);
+
+    client->peer->caller.role = ROLE_VIEWER;
+    must(sward_replica_paint(replica, GROUND, &brush, &(sward_point){.x = 30, .z = 9}, 1, NULL), NULL);
+    assert_hash_differs(dryness_of(replica->scene.level), dryness_of(studio.oracle.level));
+    assert_equals_oracle(&studio, client);
+    assert_null(replica->prediction.confirmed);
+    studio_end(&studio);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +291,8 @@ int main(void)
             a_client_that_derives_takes_a_sliver_of_the_bytes_and_gets_blades_only_where_its_own_are_wrong),
         cmocka_unit_test(
             a_client_that_comes_back_takes_only_what_it_missed_even_from_another_run_of_the_daemon),
+        cmocka_unit_test(
+            a_predicted_stroke_shows_at_once_never_builds_up_on_its_echo_and_goes_if_it_is_refused),
         cmocka_unit_test(a_survey_is_of_one_moment_whatever_the_number_of_workers),
         cmocka_unit_test(
             a_burst_of_edits_waits_for_the_disk_and_is_applied_once_however_often_the_line_is_cut),

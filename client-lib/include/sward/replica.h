@@ -21,6 +21,11 @@ typedef struct sward_replica_options {
     const char *artist;             /* who the edits are by; copied */
     sward_event_function *on_event; /* may be NULL */
     void *user;
+
+    /* Own strokes show in the scene's maps at once, with SWARD_EVENT_TEXELS from within the calls that paint,
+     * so that colour never waits for the line. Blades follow from the daemon. A stroke that is refused goes
+     * again. */
+    bool predict;
 } sward_replica_options;
 
 SWARD_API sward_replica_options sward_replica_defaults(void);
