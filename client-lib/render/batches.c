@@ -34,7 +34,7 @@ void batches_free(batches *batches)
     table_free(&batches->all);
 }
 
-static bool enlist(batches *batches, const gpu_run *run, const land *land)
+static bool enlist(batches *batches, gpu_run *run, const land *land)
 {
     const uint32_t across = (uint32_t)ceil(land->patches.layout.size_m[0] / land->chunk_m);
     const uint32_t column = run->chunk % across, row = run->chunk / across;
@@ -83,7 +83,7 @@ sward_status batches_review(batches *batches, const gpu_runs *runs, const lands 
         return SWARD_OK;
     for (batch *batch = batches_next(batches, NULL); batch; batch = batches_next(batches, batch))
         memset(batch->runs, 0, sizeof batch->runs);
-    for (const gpu_run *run = gpu_runs_next(runs, NULL); run; run = gpu_runs_next(runs, run)) {
+    for (gpu_run *run = gpu_runs_next(runs, NULL); run; run = gpu_runs_next(runs, run)) {
         /* Blades can outlast their surface by a few messages. */
         const land *land = lands_find(lands, run->surface);
         if (land && !enlist(batches, run, land))
@@ -111,15 +111,18 @@ static uint32_t slice_end(const gpu_run *run, uint32_t slices)
 static void merge_run(const gpu_run *run, const sward_gpu_blade *blades, uint32_t slices, uint32_t *next,
                       ranked_blade *merged)
 {
+    /* Tiers end where slices do. */
     int tier = 0;
     for (uint32_t slice = 0, i = 0; slice < slices; slice++) {
-        for (const uint32_t end = slice_end(run, slice + 1); i < end; i++) {
-            while (i >= run->tier_ends[tier])
-                tier++;
-            const uint32_t first = tier > 0 ? run->tier_ends[tier - 1] : 0;
-            const float share = ((float)(i - first) + 0.5F) / (float)(run->tier_ends[tier] - first);
-            merged[next[slice]++] =
-                (ranked_blade){blades[i], glm_lerp(tier_rank(tier - 1), tier_rank(tier), share)};
+        tier += (float)slice * SLICE_RANK >= tier_rank(tier);
+        const uint32_t first = tier > 0 ? run->tier_ends[tier - 1] : 0, end = slice_end(run, slice + 1);
+        const float least = tier_rank(tier - 1);
+        const float step = i < end ? (tier_rank(tier) - least) / (float)(run->tier_ends[tier] - first) : 0;
+        ranked_blade *to = merged + next[slice];
+        next[slice] += end - i;
+        for (; i < end; i++, to++) {
+            to->blade = blades[i];
+            to->rank = least + step * ((float)(i - first) + 0.5F);
         }
     }
 }
@@ -147,11 +150,13 @@ static sward_status refill(batch *batch, uploader *uploader, uint32_t slices, sw
                                     slice_end(run, slices), read, error));
         merge_run(run, read, slices, next, merged);
     }
-    if (!batch->buffer)
-        glGenBuffers(1, &batch->buffer);
+    if (total > batch->capacity) {
+        batch->capacity = total + total / 8;
+        vertices_reserve(&batch->buffer, batch->capacity * sizeof *merged);
+    }
     glBindBuffer(GL_ARRAY_BUFFER, batch->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(total * sizeof *merged), NULL, GL_STATIC_DRAW);
-    upload_range(uploader, GL_ARRAY_BUFFER, 0, total * sizeof *merged, merged);
+    if (total > 0)
+        upload_range(uploader, GL_ARRAY_BUFFER, 0, total * sizeof *merged, merged);
     batch->filled_slices = slices;
     batch->filled_revision = batch->revision;
     return SWARD_OK;
@@ -160,8 +165,10 @@ static sward_status refill(batch *batch, uploader *uploader, uint32_t slices, sw
 sward_status batch_fill(batch *batch, uploader *uploader, float rank, uint32_t *count, sward_error *error)
 {
     const uint32_t slices = (uint32_t)glm_clamp(ceilf(rank / SLICE_RANK), 1, BATCH_SLICES);
-    /* Room to spare lets an eye come a good way nearer before the next filling. */
-    if (batch->filled_revision != batch->revision || batch->filled_slices < slices)
+    /* An eye that has come nearer will likely come nearer still, so it gets slices to spare. */
+    if (batch->filled_revision != batch->revision)
+        TRY(refill(batch, uploader, slices, error));
+    else if (batch->filled_slices < slices)
         TRY(refill(batch, uploader, (uint32_t)min_i32((int32_t)(slices + slices / 2), BATCH_SLICES), error));
     *count = batch->slice_ends[slices - 1];
     return SWARD_OK;

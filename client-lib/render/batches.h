@@ -17,7 +17,7 @@
 typedef struct batch {
     table_entry entry;
     uint32_t surface, species, square;
-    const gpu_run *runs[BATCH_SIDE * BATCH_SIDE]; /* row by row; NULL where there is none */
+    gpu_run *runs[BATCH_SIDE * BATCH_SIDE]; /* row by row; NULL where there is none */
     uint32_t run_count;
     uint64_t blade_count;
     uint64_t revision; /* changes when its runs do */
@@ -26,7 +26,7 @@ typedef struct batch {
 
     GLuint buffer;
     uint64_t filled_revision;
-    uint32_t filled_slices, slice_ends[BATCH_SLICES];
+    uint32_t capacity, filled_slices, slice_ends[BATCH_SLICES];
 } batch;
 
 /* Zeroed is none. */

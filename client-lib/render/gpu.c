@@ -47,6 +47,14 @@ void texture_bind(texture_unit unit, GLuint texture)
     glBindTexture(unit == UNIT_SHADOWS ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, texture);
 }
 
+void vertices_reserve(GLuint *vertices, size_t size)
+{
+    if (!*vertices)
+        glGenBuffers(1, vertices);
+    glBindBuffer(GL_ARRAY_BUFFER, *vertices);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, NULL, GL_DYNAMIC_DRAW);
+}
+
 void block_write(GLuint *block, const void *bytes, size_t size)
 {
     const bool is_new = !*block;

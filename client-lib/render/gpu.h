@@ -69,6 +69,9 @@ static inline size_t texel_size(GLenum format)
 void texture_replace(GLuint *texture, GLenum format, int32_t width, int32_t height, GLint filter);
 void texture_bind(texture_unit unit, GLuint texture);
 
+/* Gives a vertex buffer new room for `size` bytes, making it first if it is 0. */
+void vertices_reserve(GLuint *vertices, size_t size);
+
 /* Fills a uniform buffer, making it first if it is 0. */
 void block_write(GLuint *block, const void *bytes, size_t size);
 

@@ -115,6 +115,7 @@ static sward_status plan_batch(grass_plan *plan, batch *batch, const plant *plan
         part.run = batch->runs[i];
         part.chunks = 1U << i;
         if (part.run && size_up(&part, &part.run->extent, planning)) {
+            TRY(gpu_run_upload(batch->runs[i], planning->uploader, error));
             part.count = gpu_run_prefix(part.run, part.rank);
             put_bytes(&plan->steps, &part, sizeof part);
         }

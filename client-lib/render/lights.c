@@ -1,5 +1,7 @@
 #include "render/lights.h"
 
+#include "render/guest.h"
+
 /* The Lights block of shaders/blocks.glsl. */
 typedef struct lights_block {
     mat4 sun_to_map;
@@ -12,6 +14,17 @@ typedef struct lights_block {
         float cone[2], also_unused[2]; /* the cosines of its outer and inner angles */
     } lamps[SWARD_MOST_LIGHTS];
 } lights_block;
+
+sward_light sward_light_defaults(sward_light_type type)
+{
+    return (sward_light){.size = sizeof(sward_light),
+                         .type = type,
+                         .colour = {1, 1, 1},
+                         .direction = {0, -1, 0},
+                         .range_m = 10,
+                         .inner_degrees = 20,
+                         .outer_degrees = 30};
+}
 
 static const char *fault_of(const sward_light *light, const sward_frame *frame)
 {
@@ -50,28 +63,32 @@ static void pack(const sward_light *light, const double eye[3], struct lamp *lam
     lamp->cone[1] = is_spot ? cosf(glm_rad(light->inner_degrees)) : -2;
 }
 
-sward_status lights_update(lights *lights, const sward_frame *frame, const sward_light **sun,
-                           sward_error *error)
+sward_status lights_update(lights *lights, const sward_frame *frame, sward_error *error)
 {
     if (frame->light_count > SWARD_MOST_LIGHTS)
         return failure(error, SWARD_TOO_LARGE, "a frame takes %d lights, not %u; pass those nearest the eye",
                        SWARD_MOST_LIGHTS, frame->light_count);
     lights_block block = {0};
-    *sun = NULL;
+    lights->has_sun = false;
     lights->features = 0;
     for (uint32_t i = 0; i < frame->light_count; i++) {
-        const sward_light *light = &frame->lights[i];
+        const uint32_t size = frame->lights->size;
+        sward_light known = sward_light_defaults(SWARD_LIGHT_POINT), *light = &known;
+        if (size < offsetof(sward_light, to_shadow_map))
+            return failure(error, SWARD_INVALID, "a light must start from sward_light_defaults");
+        copy_known(light, (const char *)frame->lights + i * size, size, sizeof known);
         const char *fault = fault_of(light, frame);
         if (fault)
             return failure(error, SWARD_INVALID, "light %u needs %s", i, fault);
-        const bool is_sun = light->type == SWARD_LIGHT_DIRECTIONAL && !*sun;
+        const bool is_sun = light->type == SWARD_LIGHT_DIRECTIONAL && !lights->has_sun;
         if (light->to_shadow_map) {
             lights->features |= FEATURE_HOST_SHADOWS;
             TRY(matrix_of(light->to_shadow_map, "a light's to_shadow_map",
                           is_sun ? block.sun_to_map : block.lamps[block.count].to_map, error));
         }
         if (is_sun) {
-            *sun = light;
+            lights->has_sun = true;
+            lights->sun = known;
             block.sun_has_map = light->to_shadow_map != NULL;
         } else {
             lights->features |= FEATURE_LAMPS;

@@ -8,11 +8,11 @@
 typedef struct lights {
     GLuint block, shadow_map;
     unsigned features; /* that they call for */
+    bool has_sun;
+    sward_light sun; /* the one that takes the place of the level's */
 } lights;
 
-/* `*sun` is the light that takes the sun's place, or NULL. */
-sward_status lights_update(lights *lights, const sward_frame *frame, const sward_light **sun,
-                           sward_error *error);
+sward_status lights_update(lights *lights, const sward_frame *frame, sward_error *error);
 void lights_bind(const lights *lights);
 void lights_free(lights *lights);
 

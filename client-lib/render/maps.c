@@ -41,7 +41,7 @@ static uint32_t bare_layers(settings surface)
         (uint32_t)setting_number(surface, "living-layers") | (uint32_t)setting_number(surface, "dead-layers");
     uint32_t layers = 0;
     sward_grid grid;
-    for (int i = 0; i < GROUND_LAYERS; i++)
+    for (unsigned i = 0; i < GROUND_LAYERS; i++)
         layers |= (uint32_t)sward_scene_grid(surface.scene, surface.id, SWARD_CHANNEL_GROUND_0 + i, &grid)
                   << i;
     return layers & ~grass;
@@ -97,15 +97,15 @@ static sward_status read_layers(const map_texture *map, const sward_scene *scene
 {
     uint8_t *weights = bytes + 4 * count;
     memset(bytes, 0, 4 * count);
-    for (int layer = 0, byte = 0; layer < GROUND_LAYERS; layer++) {
+    size_t byte = 0;
+    for (unsigned layer = 0; layer < GROUND_LAYERS; layer++) {
         if (!(map->layers >> layer & 1))
             continue;
         TRY(sward_scene_read_texels(scene, map->surface, SWARD_CHANNEL_GROUND_0 + layer, texels, weights,
                                     error));
         for (size_t i = 0; i < count; i++)
-            bytes[4 * i + (size_t)byte] =
-                (uint8_t)min_i32(bytes[4 * i + (size_t)byte] + weights[i], UINT8_MAX);
-        byte = min_i32(byte + 1, 3);
+            bytes[4 * i + byte] = (uint8_t)min_i32(bytes[4 * i + byte] + weights[i], UINT8_MAX);
+        byte += byte < 3;
     }
     return SWARD_OK;
 }

@@ -26,20 +26,28 @@ static float eased(float share)
     return share * share * (3 - 2 * share);
 }
 
-/* Gradient noise with `cells` across the texture, within about -0.5..0.5. */
-static float waves(int x, int z, int cells, int salt)
+/* Adds `weight` times a row of gradient noise, which has `cells` across the texture and is within about
+ * -0.5..0.5. The pattern is moved left by `shift`. */
+static void add_waves(float row[SIDE], int shift, int z, int cells, int salt, float weight)
 {
     const int span = SIDE / cells;
-    const float u = ((float)(x % span) + 0.5F) / (float)span, v = ((float)(z % span) + 0.5F) / (float)span;
-    float sum = 0;
-    for (int corner = 0; corner < 4; corner++) {
-        const int right = corner % 2, down = corner / 2;
-        const int column = (x / span + right) % cells, row = (z / span + down) % cells;
-        const float slope = (2 * lot(column, row, salt) - 1) * (u - (float)right) +
-                            (2 * lot(column, row, -salt) - 1) * (v - (float)down);
-        sum += slope * eased(right ? u : 1 - u) * eased(down ? v : 1 - v);
+    const float v = ((float)(z % span) + 0.5F) / (float)span;
+    for (int cell = 0; cell < cells; cell++) {
+        /* Along the row, each side of the cell is a straight line. */
+        float slopes[2] = {0}, levels[2] = {0};
+        for (int corner = 0; corner < 4; corner++) {
+            const int right = corner % 2, down = corner / 2;
+            const int column = (cell + right) % cells, line = (z / span + down) % cells;
+            const float share = weight * eased(down ? v : 1 - v);
+            slopes[right] += share * (2 * lot(column, line, salt) - 1);
+            levels[right] += share * (2 * lot(column, line, -salt) - 1) * (v - (float)down);
+        }
+        for (int i = 0; i < span; i++) {
+            const float u = ((float)i + 0.5F) / (float)span;
+            const float left = slopes[0] * u + levels[0], right = slopes[1] * (u - 1) + levels[1];
+            row[(cell * span + i - shift) & (SIDE - 1)] += left + (right - left) * eased(u);
+        }
     }
-    return sum;
 }
 
 static uint8_t byte_of(float value)
@@ -55,15 +63,17 @@ static uint8_t *texel_at(uint8_t *texels, int x, int z)
 static void fill_waves(uint8_t *texels)
 {
     for (int z = 0; z < SIDE; z++) {
+        float smooth[SIDE] = {0}, fractal[SIDE] = {0}, weight = 0.6F;
+        add_waves(smooth, 0, z, 16, 1, 0.8F);
+        add_waves(smooth, 19, z + 41, 8, 3, 0.45F);
+        for (int cells = 4; cells <= 128; cells *= 2) {
+            add_waves(fractal, 0, z, cells, cells, weight);
+            weight *= 0.68F;
+        }
         for (int x = 0; x < SIDE; x++) {
-            float fractal = 0.5F, weight = 0.6F;
-            for (int cells = 4; cells <= 128; cells *= 2) {
-                fractal += weight * waves(x, z, cells, cells);
-                weight *= 0.68F;
-            }
             uint8_t *texel = texel_at(texels, x, z);
-            texel[SMOOTH] = byte_of(0.5F + 0.8F * waves(x, z, 16, 1) + 0.45F * waves(x + 19, z + 41, 8, 3));
-            texel[FRACTAL] = byte_of(fractal);
+            texel[SMOOTH] = byte_of(0.5F + smooth[x]);
+            texel[FRACTAL] = byte_of(0.5F + fractal[x]);
             texel[STALKS] = 40;
             texel[GRIT] = byte_of(0.38F + 0.22F * lot(x, z, 5));
         }

@@ -116,9 +116,10 @@ static sward_status draw_pass(sward_renderer *renderer, const sward_pass *pass, 
 
     unsigned features = pass->raw ? FEATURE_RAW : 0;
     if (pass->type == SWARD_PASS_FORWARD) {
-        if (renderer->sun.maps && !renderer->has_shadows)
+        const bool casts = renderer->sun.maps && glm_vec3_max(renderer->sun.light) > 0;
+        if (casts && !renderer->has_shadows)
             TRY(draw_own_shadows(renderer, error));
-        features |= renderer->lights.features | (renderer->sun.maps ? FEATURE_OWN_SHADOWS : 0U);
+        features |= renderer->lights.features | (casts ? FEATURE_OWN_SHADOWS : 0U);
         texture_bind(UNIT_SHADOWS, renderer->sun.maps);
         texture_bind(UNIT_PALETTE, renderer->plants.palette);
         lights_bind(&renderer->lights);

@@ -171,9 +171,8 @@ static sward_status begin(sward_renderer *renderer, const sward_frame *frame, bo
         return failure(error, SWARD_INVALID, "a frame's detail must be over 0, not %g", frame->detail);
     moment now = {.time_s = frame->time_s};
     TRY(camera_of(frame, setting_number(level_settings(scene), "left-handed") != 0, &now.camera, error));
-    const sward_light *host_sun;
-    TRY(lights_update(&renderer->lights, frame, &host_sun, error));
-    sun_review(&renderer->sun, scene, host_sun);
+    TRY(lights_update(&renderer->lights, frame, error));
+    sun_review(&renderer->sun, scene, renderer->lights.has_sun ? &renderer->lights.sun : NULL);
 
     renderer->before = follows_a_frame ? renderer->now : now;
     renderer->now = now;

@@ -51,10 +51,10 @@ bool gpu_runs_note(gpu_runs *runs, const sward_event *event)
         list_init(&run->stale_link);
         table_add(&runs->all, &run->entry);
     }
-    if (!list_is_linked(&run->stale_link)) {
+    list_append(&runs->stale, &run->stale_link);
+    if (run->stale_first >= run->stale_end) {
         run->stale_first = UINT32_MAX;
         run->stale_end = 0;
-        list_append(&runs->stale, &run->stale_link);
     }
     if (event->count > 0 && event->first < run->stale_first)
         run->stale_first = event->first;
@@ -69,6 +69,7 @@ static void measure_run(gpu_run *run, const sward_gpu_blade *blades)
     box roots = EMPTY_BOX;
     int32_t tallest = 0, widest = 0;
     for (const sward_gpu_blade *blade = blades; blade < blades + run->count; blade++) {
+#pragma GCC unroll 3
         for (int i = 0; i < 3; i++) {
             roots.low[i] = glm_min(roots.low[i], blade->root[i]);
             roots.high[i] = glm_max(roots.high[i], blade->root[i]);
@@ -87,32 +88,47 @@ static sward_status gather_volumes(gpu_run *run, const sward_scene *scene, sward
     return volume_list_gather(&run->volumes, scene, origin, &run->extent.roots, error);
 }
 
-/* All of the run is read, so that its bounds shrink as well as grow; only the stale part is uploaded. */
+/* Stages `count` records of the run. */
+static sward_status stage_blades(const gpu_run *run, uploader *uploader, uint32_t first, uint32_t count,
+                                 sward_gpu_blade **blades, sward_error *error)
+{
+    *blades = uploader_stage(uploader, count * sizeof **blades);
+    if (!*blades)
+        return out_of_memory(error);
+    return sward_scene_read_blades(uploader->scene, run->surface, run->chunk, run->species, first, count,
+                                   *blades, error);
+}
+
+/* All of the run is read, so that its bounds shrink as well as grow. */
 static sward_status update_run(gpu_run *run, uploader *uploader, sward_error *error)
 {
-    sward_gpu_blade *blades = uploader_stage(uploader, run->count * sizeof *blades);
-    if (!blades)
-        return out_of_memory(error);
-    TRY(sward_scene_read_blades(uploader->scene, run->surface, run->chunk, run->species, 0, run->count,
-                                blades, error));
-    if (!run->buffer)
-        glGenBuffers(1, &run->buffer);
-    glBindBuffer(GL_ARRAY_BUFFER, run->buffer);
+    sward_gpu_blade *blades;
+    TRY(stage_blades(run, uploader, 0, run->count, &blades, error));
+    measure_run(run, blades);
+    sward_scene_run_tiers(uploader->scene, run->surface, run->chunk, run->species, run->tier_ends);
+    return gather_volumes(run, uploader->scene, error);
+}
+
+sward_status gpu_run_upload(gpu_run *run, uploader *uploader, sward_error *error)
+{
     if (run->count > run->capacity) {
         /* A run that has outgrown its buffer is being painted, and will likely grow again. */
         run->capacity = run->count + run->count / (run->capacity ? 2 : 16);
         run->stale_first = 0;
         run->stale_end = run->count;
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(run->capacity * sizeof *blades), NULL, GL_DYNAMIC_DRAW);
+        vertices_reserve(&run->buffer, run->capacity * sizeof(sward_gpu_blade));
     }
     const uint32_t first = run->stale_first;
     const uint32_t end = run->stale_end < run->count ? run->stale_end : run->count;
-    if (first < end)
+    if (first < end) {
+        sward_gpu_blade *blades;
+        TRY(stage_blades(run, uploader, first, end - first, &blades, error));
+        glBindBuffer(GL_ARRAY_BUFFER, run->buffer);
         upload_range(uploader, GL_ARRAY_BUFFER, first * sizeof *blades, (end - first) * sizeof *blades,
-                     blades + first);
-    measure_run(run, blades);
-    sward_scene_run_tiers(uploader->scene, run->surface, run->chunk, run->species, run->tier_ends);
-    return gather_volumes(run, uploader->scene, error);
+                     blades);
+    }
+    run->stale_first = run->stale_end = 0;
+    return SWARD_OK;
 }
 
 sward_status gpu_runs_update(gpu_runs *runs, uploader *uploader, sward_error *error)

@@ -1,4 +1,5 @@
-/* The GPU's copy of each run of blades: a buffer with room to spare, patched in place. */
+/* The GPU's copy of each run of blades: a buffer with room to spare, patched in place. A run that is only
+ * ever drawn in a batch gets none. */
 #ifndef SWARD_RENDER_RUNS_H
 #define SWARD_RENDER_RUNS_H
 
@@ -22,8 +23,8 @@ typedef struct gpu_run {
     GLuint buffer;
 
     list stale_link;
-    uint32_t stale_first, stale_end;
-    uint64_t revision; /* no other run, or state of this one, has the same */
+    uint32_t stale_first, stale_end; /* the records that its buffer lacks */
+    uint64_t revision;               /* no other run, or state of this one, has the same */
 
     extent extent;
     volume_list volumes;
@@ -41,8 +42,11 @@ void gpu_runs_free(gpu_runs *runs);
 /* Notes a SWARD_EVENT_BLADES. False if memory ran out. */
 bool gpu_runs_note(gpu_runs *runs, const sward_event *event);
 
-/* Uploads what was noted. */
+/* Measures the runs that were noted, and lets go of the empty ones. */
 sward_status gpu_runs_update(gpu_runs *runs, uploader *uploader, sward_error *error);
+
+/* Brings its buffer up to date. */
+sward_status gpu_run_upload(gpu_run *run, uploader *uploader, sward_error *error);
 
 /* How many leading blades have a rank under `rank`; detail.h says what that is. */
 uint32_t gpu_run_prefix(const gpu_run *run, float rank);

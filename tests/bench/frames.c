@@ -14,7 +14,7 @@
 #define BLOCK_PIXELS 16
 #define MOST_ROUNDS 61
 #define NEAR_DAB_M 16
-#define BATCHED_DAB_M 128
+#define BATCHED_DAB_M 176
 #define SOURCES 64
 #define TRAIL_STEPS 64
 
@@ -69,9 +69,11 @@ static double *block_means(field_rig *rig, size_t *count)
         bench_fail("out of memory");
     for (size_t row = 0; row < height; row++) {
         const double rows = fmin(BLOCK_PIXELS, (double)(height - row + row % BLOCK_PIXELS));
-        for (size_t i = 0; i < 3 * width; i++)
-            means[3 * (row / BLOCK_PIXELS * across + i / 3 / BLOCK_PIXELS) + i % 3] +=
-                pixels[4 * (row * width + i / 3) + i % 3] / (UINT8_MAX * BLOCK_PIXELS * rows);
+        for (size_t column = 0; column < width; column++, pixels += 4) {
+            double *block = means + 3 * (row / BLOCK_PIXELS * across + column / BLOCK_PIXELS);
+            for (int i = 0; i < 3; i++)
+                block[i] += pixels[i] / (UINT8_MAX * BLOCK_PIXELS * rows);
+        }
     }
     return means;
 }
@@ -98,11 +100,15 @@ static void compare_with_full_detail(bench *bench, field_rig *rig, size_t rounds
     report_counters(rig, "full detail");
     report_target(bench, "a frame is faster by", full_ms / frame_ms, "x", AT_LEAST, 10);
 
-    double *full_means = block_means(rig, &count), sum = 0;
-    for (size_t i = 0; i < count; i++)
+    double *full_means = block_means(rig, &count), sum = 0, worst_share = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double *block = full_means + i - i % 3;
         sum += means[i] = 100 * fabs(means[i] - full_means[i]);
-    report_figure("16 x 16 pixel averages differ by, on average", sum / (double)count, "%");
+        worst_share = fmax(worst_share, means[i] / fmax(fmax(block[0], block[1]), block[2]));
+    }
+    report_figure("16 x 16 pixel averages differ, of full scale, by", sum / (double)count, "%");
     report_target(bench, "and in the worst block and channel", percentile(means, count, 1), "%", AT_MOST, 3);
+    report_figure("the worst, of its block's own brightest channel", worst_share, "%");
     free(means);
     free(full_means);
 }

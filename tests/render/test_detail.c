@@ -61,6 +61,14 @@ static void the_farthest_chunks_are_one_draw(void **state)
     assert_int_equal(studio->counters.draw_calls, 1);
     studio_shoot(studio);
     assert_int_equal(studio->counters.bytes_uploaded, 0);
+
+    /* What changes while they are batched is there when they are drawn apart again. */
+    for (int dab = 0; dab < 2; dab++) {
+        studio_paint(studio, SWARD_CHANNEL_HEIGHT, 2, 1 + 2 * dab, 2, 0.5F);
+        studio_shoot(studio);
+    }
+    studio->frame.detail = 1;
+    assert_int_equal(pixels_apart(studio_shoot(studio), studio_shoot_fresh(studio), 0), 0);
 }
 
 static void keep_leading_quarter(studio *studio, uint32_t number)

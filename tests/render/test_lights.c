@@ -4,6 +4,7 @@
 #include <epoxy/gl.h>
 #include <math.h>
 
+#define SIZE sizeof(sward_light)
 #define LEFT ((rect){30, 45, 50, 75})
 #define RIGHT ((rect){110, 45, 130, 75})
 
@@ -19,7 +20,7 @@ static void light_with(studio *studio, const sward_light *lights, uint32_t count
 static void a_point_light_lights_grass_and_ground_within_its_range(void **state)
 {
     studio *studio = *state;
-    const sward_light lamp = {SWARD_LIGHT_POINT, {4, 0, 0}, {2, 1.2, 4}, .range_m = 2.5F};
+    const sward_light lamp = {SIZE, SWARD_LIGHT_POINT, {4, 0, 0}, {2, 1.2, 4}, .range_m = 2.5F};
     light_with(studio, &lamp, 0);
     for (uint32_t part = SWARD_PART_GRASS; part <= SWARD_PART_GROUND; part++) {
         studio->pass.parts = part;
@@ -35,7 +36,7 @@ static void a_point_light_lights_grass_and_ground_within_its_range(void **state)
 static void a_spot_light_lights_its_cone_alone(void **state)
 {
     studio *studio = *state;
-    sward_light spot = {SWARD_LIGHT_SPOT, {30, 30, 30}, {4, 4, 4}, {-1, -2, 0}, 20, 8, 12, NULL};
+    sward_light spot = {SIZE, SWARD_LIGHT_SPOT, {30, 30, 30}, {4, 4, 4}, {-1, -2, 0}, 20, 8, 12, NULL};
     light_with(studio, &spot, 1);
     const picture leftward = studio_shoot(studio);
     spot.direction[0] = 1;
@@ -47,8 +48,8 @@ static void a_spot_light_lights_its_cone_alone(void **state)
 static void a_directional_light_takes_the_suns_place_and_a_second_adds(void **state)
 {
     studio *studio = *state;
-    const sward_light lights[] = {{SWARD_LIGHT_DIRECTIONAL, {0, 0, 0}, .direction = {0, -1, 0.3F}},
-                                  {SWARD_LIGHT_DIRECTIONAL, {3, 0, 0}, .direction = {0, -1, 0}}};
+    const sward_light lights[] = {{SIZE, SWARD_LIGHT_DIRECTIONAL, {0, 0, 0}, .direction = {0, -1, 0.3F}},
+                                  {SIZE, SWARD_LIGHT_DIRECTIONAL, {3, 0, 0}, .direction = {0, -1, 0}}};
     studio->frame.lights = lights;
     const picture sunny = studio_shoot(studio);
     studio->frame.light_count = 1;
@@ -95,7 +96,7 @@ static void grass_casts_into_the_hosts_map_and_is_shaded_by_it(void **state)
     static const float to_clip[16] = {[0] = 0.2F, [6] = -0.2F, [9] = 0.2F, [14] = -1, [15] = 1};
     static const float to_map[16] = {[0] = 0.1F, [6] = -0.1F, [9] = 0.1F, [12] = 0.5F, [13] = 0.5F, [15] = 1};
     studio *studio = *state;
-    sward_light spot = {SWARD_LIGHT_SPOT, {200, 200, 200}, {4, 9, 4}, {0, -1, 0}, 30, 40, 50, NULL};
+    sward_light spot = {SIZE, SWARD_LIGHT_SPOT, {200, 200, 200}, {4, 9, 4}, {0, -1, 0}, 30, 40, 50, NULL};
     light_with(studio, &spot, 1);
     studio->pass.parts = SWARD_PART_GROUND;
     const picture open_ground = studio_shoot(studio);
@@ -105,8 +106,8 @@ static void grass_casts_into_the_hosts_map_and_is_shaded_by_it(void **state)
     assert_in_range(mean_of(ground, RIGHT, GREEN), 40, mean_of(open_ground, RIGHT, GREEN) - 10);
 
     studio->pass.parts = SWARD_PART_GRASS;
-    for (int i = 0; i < 2;
-         i++, spot = (sward_light){.colour = {2, 2, 2}, .direction = {0, -1, 0}, .to_shadow_map = to_map}) {
+    for (int i = 0; i < 2; i++, spot = (sward_light){SIZE, .colour = {2, 2, 2}, .direction = {0, -1, 0},
+                                                           .to_shadow_map = to_map}) {
         const picture grass = studio_shoot(studio);
         assert_true(mean_of(grass, RIGHT, GREEN) > mean_of(grass, LEFT, GREEN) + 15);
     }
@@ -115,10 +116,10 @@ static void grass_casts_into_the_hosts_map_and_is_shaded_by_it(void **state)
 static void a_light_that_makes_no_sense_is_refused_by_number(void **state)
 {
     static const sward_light lights[SWARD_MOST_LIGHTS + 1] = {
-        {SWARD_LIGHT_POINT, .range_m = 0},
-        {SWARD_LIGHT_DIRECTIONAL, .colour = {1, 1, 1}},
-        {SWARD_LIGHT_SPOT, .direction = {1}, .range_m = 1, .inner_degrees = 9, .outer_degrees = 8},
-        {SWARD_LIGHT_POINT, .colour = {NAN}, .range_m = 1},
+        {SIZE, SWARD_LIGHT_POINT, .range_m = 0},
+        {SIZE, SWARD_LIGHT_DIRECTIONAL, .colour = {1, 1, 1}},
+        {SIZE, SWARD_LIGHT_SPOT, .direction = {1}, .range_m = 1, .inner_degrees = 9, .outer_degrees = 8},
+        {SIZE, SWARD_LIGHT_POINT, .colour = {NAN}, .range_m = 1},
     };
     studio *studio = *state;
     sward_error error;

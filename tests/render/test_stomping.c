@@ -123,7 +123,7 @@ static void a_capsule_clears_tips_and_leaves_the_rest_of_the_pose(void **state)
         studio_stomp(studio, &source, 1, 0);
         const float b = texel_at(studio, 4.125, 4).bend;
         assert_float_equal(fmodf(b, 2), 0.125, 0.02);
-        assert_float_equal(floorf(b / 2) / 20, clears ? 0.6F + 0.375F : 0, 0.05);
+        assert_float_equal(floorf(b / 2) / 20, (clears ? 0.6F + 0.375F : 0), 0.05);
         raw_picture *metres = studio_shoot_raw(studio, SWARD_PASS_DEPTH);
         for (int row = 35; row < 85; row++)
             for (int column = 55; column < 105; column++)

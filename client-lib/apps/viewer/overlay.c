@@ -43,10 +43,10 @@ void overlay_init(overlay *overlay)
     glGenBuffers(1, &overlay->vertex_buffer);
     glBindVertexArray(overlay->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, overlay->vertex_buffer);
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(vertex), NULL);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes a place in a buffer as a pointer. */
-    glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(vertex),
-                          (const void *)offsetof(vertex, colour));
+    const void *colour_offset = (const void *)offsetof(vertex, colour);
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(vertex), NULL);
+    glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(vertex), colour_offset);
     glEnableVertexAttribArray(0);
     glEnableVertexAttribArray(1);
 }

@@ -11,18 +11,17 @@ typedef enum purpose {
 } purpose;
 
 typedef struct request {
-    bool wants_help, wants_json; /* known even if the rest is refused */
-    const char *subject;         /* a level's name, or a folder */
-    bool is_folder;
+    const char *subject; /* a level's name, or a folder */
     const char *server, *token, *ca_file, *artist;
-    bool has_camera;
     sward_frame frame;
     sward_pass_type pass;
+    bool is_folder, has_camera;
+    bool wants_help, wants_json; /* known even if the rest is refused */
 
     /* For `sward render`. */
     const char *path;
-    bool has_torch, has_lantern, has_trail;
     double lantern[3], trail[4];
+    bool has_torch, has_lantern, has_trail;
 
     /* For `sward view`. */
     bool walks, stomps, is_still;

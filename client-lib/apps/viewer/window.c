@@ -95,10 +95,8 @@ sward_status window_open(int32_t width, int32_t height, window **window, sward_e
     if (!glfwInit())
         return refusal("without a display, use sward render", error);
     struct window *made = *window = calloc(1, sizeof *made);
-    if (!made) {
-        glfwTerminate();
+    if (!made)
         return out_of_memory(error);
-    }
     made->handle = create(width, height);
     if (!made->handle)
         return refusal("it needs a driver with OpenGL ES 3", error);
@@ -116,17 +114,20 @@ sward_status window_open(int32_t width, int32_t height, window **window, sward_e
     return SWARD_OK;
 }
 
+/* GLFW stays up until the process ends. Ending it would unload the driver, and leave what that keeps as
+ * leaks. */
 void window_close(window *window)
 {
-    if (window)
-        glfwTerminate();
+    if (window && window->handle)
+        glfwDestroyWindow(window->handle);
     free(window);
 }
 
 static int either_held(const window *window, int key, int other)
 {
-    return (glfwGetKey(window->handle, key) == GLFW_PRESS) |
-           (glfwGetKey(window->handle, other) == GLFW_PRESS);
+    /* Asking lets go of a sticky key, so both are asked. */
+    const int first = glfwGetKey(window->handle, key), second = glfwGetKey(window->handle, other);
+    return first == GLFW_PRESS || second == GLFW_PRESS;
 }
 
 input window_listen(window *window, double timeout_s)

@@ -88,6 +88,7 @@ typedef enum sward_light_type {
 #define SWARD_MOST_LIGHTS 16
 
 typedef struct sward_light {
+    uint32_t size; /* of this struct */
     sward_light_type type;
     float colour[3];    /* linear; 1 is as bright as the afternoon sun, for a point or spot at 1 m */
     double position[3]; /* of a point or spot, in the world */
@@ -99,6 +100,9 @@ typedef struct sward_light {
      * texture coordinates and z is depth, all in 0..1. */
     const float *to_shadow_map;
 } sward_light;
+
+/* White and shining down, at the origin, with a range of 10 m and a cone that fades from 20 to 30 degrees. */
+SWARD_API sward_light sward_light_defaults(sward_light_type type);
 
 typedef struct sward_frame {
     uint32_t size;         /* of this struct */
@@ -143,7 +147,7 @@ typedef enum sward_pass_type {
     SWARD_PASS_NORMALS = 3, /* in the world, turned to the eye, as normal / 2 + 1/2; raw, the normal */
 
     /* Raw, red and green are how far the point has moved right and up since the frame before, in widths and
-     * heights of the picture. For showing, that is 1/2 + 16 x raw, with a blue of 1/2. */
+     * heights of the picture. For showing, that is 1/2 + 3 x the signed root of raw, with a blue of 1/2. */
     SWARD_PASS_MOTION = 4
 } sward_pass_type;
 

@@ -77,20 +77,20 @@ typedef enum sward_contact {
 
 typedef struct sward_stomp_source {
     uint32_t size; /* of this struct */
-    uint64_t id;   /* the same in every update and its own, so that its trail joins up */
-    bool active;
+    sward_contact contact;
+    uint64_t id;        /* the same in every update and its own, so that its trail joins up */
     double position[3]; /* in the world */
     float rotation[4];  /* a quaternion: X, Y, Z, W */
 
-    sward_contact contact;
     sward_collider collider;
     float box_centre[3], box_size[3]; /* the manual box, as in a collider */
 
     float radii_m[2];    /* of the soft ellipse, along its own X and Z; at most 32 */
     float bend, flatten; /* 0..1 */
-    bool tip_clearance;  /* a capsule pushes the upper part of blades out of itself */
-    bool sweep;          /* the stamp joins the last accepted position to this one */
-    bool teleported;     /* breaks the trail in this update, however short the step */
+    bool active;
+    bool tip_clearance; /* a capsule pushes the upper part of blades out of itself */
+    bool sweep;         /* the stamp joins the last accepted position to this one */
+    bool teleported;    /* breaks the trail in this update, however short the step */
 } sward_stomp_source;
 
 /* Active and upright, with a person's box over its position, radii of 0.6 m, bend 1, flatten 0.6, tip

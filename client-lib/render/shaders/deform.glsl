@@ -1,9 +1,9 @@
 // The shape of a plant, for every form and every pass. This file needs nothing else, so that an engine can
 // put it in a vertex shader of its own.
 //
-// A plant's spine is a quadratic Bezier curve from its root. Lean, wind and stomps turn the tip about the root,
-// never stretching it, and the whole curve stays over the plane of the ground. Each vertex hangs from the
-// spine.
+// A plant's spine is a quadratic Bezier curve from its root. Lean, wind and stomps turn the tip about the
+// root, never stretching it, and the whole curve stays over the plane of the ground. Each vertex hangs from
+// the spine.
 
 // A sward_gpu_blade, with each integer converted to a float as it is.
 struct SwardBlade {
@@ -98,6 +98,7 @@ SwardDeformed sward_deformed(SwardBlade blade, SwardVertex vertex, SwardForces f
         float past = min((forces.clearance_m - 0.6) / height_m, 0.97);
         float inside = max(past - dot(spine, forces.stomp_toward), 0.0);
         vec3 out_of_it = spine + forces.stomp_toward * (inside * smoothstep(0.15, 0.55, t));
+        out_of_it += ground * max(dot(spine - out_of_it, ground), 0.0);
         spine = out_of_it * min(1.0, max(t, length(spine)) / max(length(out_of_it), 1e-6));
     }
 

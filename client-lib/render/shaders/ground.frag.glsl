@@ -43,7 +43,8 @@ vec3 earth_colour(vec3 bare, vec4 broad, vec4 fine, float verge)
 
 vec3 turf_colour(vec4 broad, vec4 fine, float stalks, vec3 tint, float dryness)
 {
-    vec3 living = land.living_colour * tint * (0.1 + 1.5 * fine.b * fine.b + 1.5 * stalks * stalks) * (0.6 + 0.8 * broad.g);
+    vec3 living = land.living_colour * tint * (0.1 + 1.5 * fine.b * fine.b + 1.5 * stalks * stalks);
+    living *= 0.6 + 0.8 * broad.g;
 
     // A few fallen stalks lie on top.
     living = mix(living, 0.3 * land.dead_colour, 0.6 * smoothstep(0.66, 0.8, fine.b));
@@ -94,15 +95,15 @@ vec3 lit()
     vec4 sunward = texture(noise, (world + 0.008 * frame.sun_direction.xz) / FINE_M, SHARPER);
     direct *= clamp(1.0 + mix(2.6 * (fine.a - sunward.a), 0.5 * (fine.b - sunward.b), turf), 0.2, 1.8);
     vec3 lamps = lamplight(position, n, vec3(0), 0.0);
-    vec3 past_blades = mix(vec3(1.0 - 0.3 * growth), vec3(1.3, 1.0, 0.8), dead * turf);
+    vec3 past_blades = mix(vec3(1.0 - 0.3 * growth), 0.9 * AMONG_STRAW, dead * turf);
     vec3 near = albedo * (frame.sun_light * (SUN_POWER * direct) + (ambient_light(n) + lamps) * past_blades);
 
     vec3 straw = straw_colour(0.4, tint) * STRAW_FROM_AFAR;
     vec3 grass = mix(preset.rgb * preset.rgb * tint, straw, straw_share(here.dryness));
     float bent = bent_by(gust_at(world, land.gust_drifts_m.x), 0.7 * here.wind * (1.0 - 0.6 * here.dryness));
     grass = with_sheen(grass, 0.8 * bent) * tussock_at(world);
-    float speckle = (0.78 + 0.44 * broad.r) * (0.7 + 0.6 * broad.a);
-    vec3 far = (1.1 - 0.15 * here.dryness) * grass * speckle * (field_light(n, to_eye, sun) + 0.7 * lamps) +
+    float speckle = (0.78 + 0.44 * broad.r) * (0.7 + 0.6 * broad.a) * (1.1 - 0.15 * here.dryness);
+    vec3 far = grass * speckle * (field_light(n, to_eye, sun, here.dryness) + 0.7 * lamps) +
                0.9 * field_shine(n, to_eye, here.wind_direction, bent, sun);
 
     vec4 haze = haze_before(position);

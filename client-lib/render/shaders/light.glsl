@@ -5,7 +5,10 @@ uniform sampler2DArrayShadow shadow_maps;
 const float SUN_POWER = 3.0;
 
 // Light that has bounced between dry blades comes out deeper in colour than any one of them.
-const vec3 STRAW_FROM_AFAR = vec3(0.72, 0.72, 0.6);
+const vec3 STRAW_FROM_AFAR = vec3(0.66, 0.67, 0.58);
+
+// Straw is lit by the straw around it as much as by the sky, which keeps its shade from looking like mud.
+const vec3 AMONG_STRAW = vec3(2.0, 1.55, 1.0);
 
 vec3 sky_colour(vec3 direction)
 {
@@ -16,9 +19,9 @@ vec3 sky_colour(vec3 direction)
     // The air toward the sun takes its colour, and more of it the lower both are.
     float toward = 0.5 + 0.5 * clamp(dot(direction, frame.sun_direction), -0.99, 1.0);
     float low = exp2(-mix(12.0, 6.5, dusk) * up), sunward = pow(toward, 4.0);
-    vec3 glow = frame.sun_light * (low * (0.8 * sunward + dusk * (0.22 + 0.35 * sunward)) + 0.2 * pow(toward, 50.0));
-    vec3 warmth = mix(vec3(1), mix(vec3(0.6, 1.15, 1.2), vec3(1.25, 0.78, 0.22), sqrt(low)), dusk);
-    return air * frame.daylight * (1.0 - 0.9 * dusk * sunward * low) + glow * warmth;
+    float glow = low * (0.8 * sunward + dusk * (0.22 + 0.35 * sunward)) + 0.2 * pow(toward, 50.0);
+    vec3 warmth = mix(vec3(1), mix(vec3(0.35, 1.2, 1.5), vec3(1.25, 0.78, 0.22), sqrt(low)), dusk);
+    return air * frame.daylight * (1.0 - 0.9 * dusk * sunward * low) + frame.sun_light * glow * warmth;
 }
 
 // From the sky above and the field below. Some is left at night, as from the moon.
@@ -62,7 +65,7 @@ float sun_past_clouds(vec2 world)
     // Levels start at the world's origin and at time 0, so that is put in a wide clearing.
     vec2 place = (world - vec2(frame.cloud_drift_m, 0)) / CLOUD_PERIOD_M + vec2(0.71, 0.51);
     float thickness = textureLod(noise, place, 2.0).g;
-    return 1.0 - 0.6 * smoothstep(0.0, 0.08, thickness - cloud_edge());
+    return 1.0 - 0.55 * smoothstep(0.0, 0.08, thickness - cloud_edge());
 }
 
 // How much sun a map lets by, and how far the map can be trusted there: it fades out toward its edges.
@@ -73,7 +76,8 @@ vec2 sun_in_map(int cascade, vec3 position, vec2 shift)
     vec3 clip = (frame.to_shadow[cascade] * vec4(position, 1)).xyz;
     vec3 place = 0.5 + 0.5 * clip;
     float edge = max(max(abs(clip.x), abs(clip.y)), abs(clip.z));
-    float sun = texture(shadow_maps, vec4(place.xy + shift / vec2(textureSize(shadow_maps, 0).xy), float(cascade), place.z));
+    place.xy += shift / vec2(textureSize(shadow_maps, 0).xy);
+    float sun = texture(shadow_maps, vec4(place.xy, float(cascade), place.z));
     return vec2(sun, clamp(5.0 - 5.0 * edge, 0.0, 1.0));
 #else
     return vec2(1, 0);
@@ -98,12 +102,13 @@ float sun_past_blades(vec3 position, float likely)
 }
 
 // The light that a field sends back when its blades are too small to tell apart, for a white field.
-vec3 field_light(vec3 ground_normal, vec3 to_eye, float sun)
+vec3 field_light(vec3 ground_normal, vec3 to_eye, float sun, float dryness)
 {
     float facing = sqrt(smoothstep(-0.08, 1.0, dot(ground_normal, frame.sun_direction)));
     float behind = max(-dot(to_eye, frame.sun_direction), 0.0);
     float grazing = 1.0 - abs(dot(ground_normal, to_eye));
+    vec3 ambient = ambient_light(ground_normal) * mix(vec3(1), AMONG_STRAW, dryness);
     vec3 scattered = vec3(0.52) + vec3(0.75, 0.6, 0.15) * behind * behind;
-    return (frame.sun_light * scattered * (SUN_POWER * facing * sun) + 0.7 * ambient_light(ground_normal)) *
+    return (frame.sun_light * scattered * (SUN_POWER * facing * sun) + 0.7 * ambient) *
            (0.62 + 0.3 * grazing * grazing);
 }

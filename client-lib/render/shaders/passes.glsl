@@ -20,7 +20,7 @@ vec4 unlit(vec3 position, vec3 normal)
     return vec4(IS_RAW ? seen : 0.5 + 0.5 * seen, 1);
 #elif defined(MOTION)
     vec2 moved = 0.5 * (clip_now.xy / clip_now.w - clip_before.xy / max(clip_before.w, 1e-6));
-    return IS_RAW ? vec4(moved, 0, 1) : vec4(0.5 + 16.0 * moved, 0.5, 1);
+    return IS_RAW ? vec4(moved, 0, 1) : vec4(0.5 + 3.0 * sign(moved) * sqrt(abs(moved)), 0.5, 1);
 #else
     return vec4(vec3(1.0 - gl_FragCoord.z), 1);
 #endif

@@ -38,9 +38,7 @@ vec3 lit(vec3 albedo)
 
     vec3 sunlight = frame.sun_light * (SUN_POWER * sun);
     vec3 shine = sunlight * gloss + frame.daylight * vec3(0.08, 0.11, 0.14) * glancing;
-
-    // Straw is lit by the straw around it as much as by the sky.
-    vec3 ambient = ambient_light(n) * mix(vec3(1), vec3(1.5, 1.05, 0.6), dryness);
+    vec3 ambient = ambient_light(n) * mix(vec3(1), 0.8 * AMONG_STRAW, dryness);
     vec3 near = albedo * rib * (sunlight * scattered + ambient * openness) + shine * along * along;
     vec3 far = albedo * field * mix(0.3, 1.0, past_host) * mix(vec3(1), STRAW_FROM_AFAR, dryness);
     vec3 lamps = albedo * openness * lamplight(position, n, through, 0.25);

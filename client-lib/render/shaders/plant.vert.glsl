@@ -68,13 +68,15 @@ void main()
     // A far blade stands for many, whose differences would have averaged out.
     float distinct = 1.0 - 0.6 * remote * remote;
     colour = vec4(colour_of(dryness, lot, along, swathe_tint(frame.eye.xz + root.xz), distinct), dryness);
-    float bent = max(bent_by(shape.gust, here.wind * (1.0 - plant.stiffness) * (1.0 - 0.6 * dryness)), shape.trodden);
+    float response = here.wind * (1.0 - plant.stiffness) * (1.0 - 0.6 * dryness);
+    float bent = max(bent_by(shape.gust, response), shape.trodden);
     colour.rgb = with_sheen(colour.rgb, bent * along) * tussock_at(frame.eye.xz + root.xz);
 
     float sun = sun_past_hills(position, ground_normal);
     leaf_place = vec4(vertex_uv.x * (1.0 - plant.is_own_mesh), along, sun, remote);
-    field = field_light(ground_normal, normalize(-root), sun);
-    field *= 1.15 + distinct * ((0.6 + 0.9 * dryness) * (shape.along - 0.45) + (0.3 + 0.6 * dryness) * (lot - 0.5));
+    field = field_light(ground_normal, normalize(-root), sun, dryness);
+    float standing_out = (0.6 + 0.9 * dryness) * (shape.along - 0.45) + (0.3 + 0.6 * dryness) * (lot - 0.5);
+    field *= 1.15 + distinct * standing_out;
     haze = haze_before(root);
     vec3 shine = field_shine(ground_normal, normalize(-root), here.wind_direction, bent, sun);
     haze.rgb += haze.a * shine * sqrt(remote) * 1.4 * along * along;

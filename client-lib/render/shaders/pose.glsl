@@ -52,7 +52,8 @@ vec3 wind_push(Influences here, float gust, float lot, float phase, float along)
     float sway = sin(phase * floor(17.0 + 14.0 * lot) + 40.0 * lot - 1.2 * along);
     float flutter = sin(phase * floor(53.0 - 16.0 * lot) + 90.0 * lot - 2.5 * along);
     vec2 toward = here.wind_direction, across = vec2(-toward.y, toward.x);
-    vec2 push = toward * (0.5 + 4.2 * gust + (0.25 + 0.5 * gust) * sway) + across * (0.1 + 0.4 * gust) * flutter;
+    vec2 push = toward * (0.5 + 4.2 * gust + (0.25 + 0.5 * gust) * sway) +
+                across * (0.1 + 0.4 * gust) * flutter;
 
     // A blade that already lies low catches less of it.
     push *= 0.6 + 0.5 * cos(radians(blade_pose.z));
@@ -75,7 +76,8 @@ Posed posed(Influences here, float wider, int when)
     vec4 place = mix(vertex_place, vertex_coarser, coarsening);
     bool is_round = plant.is_own_mesh > 0.5 || (place.w == 1.0 && vertex_normal.w > 0.5);
     float unit_m = mix(sward_width_m(blade), sward_height_m(blade), plant.is_own_mesh);
-    SwardVertex vertex = SwardVertex(place.w, place.xyz * unit_m * (is_round ? sqrt(wider) : wider), vertex_normal.xyz);
+    unit_m *= is_round ? sqrt(wider) : wider;
+    SwardVertex vertex = SwardVertex(place.w, place.xyz * unit_m, vertex_normal.xyz);
 
     SwardForces forces = SwardForces(plant.curve, (1.0 - plant.is_own_mesh) * 1.3 * (lot - 0.5),
                                      wind_push(here, gust, lot, frame.flutter_phases[when], place.w),

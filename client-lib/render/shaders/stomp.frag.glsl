@@ -1,8 +1,8 @@
 // Stamps a texel, and works out how far it has recovered.
 //
 // Bend and flatten each have a clock that runs at their rate of recovery. A texel stores the time on that
-// clock at which its value would have been 1, and the value is an exponential of how long ago that is. Nothing
-// is multiplied down frame by frame, so neither the frame rate nor rounding can change a recovery.
+// clock at which its value would have been 1, and the value is an exponential of how long ago that is.
+// Nothing is multiplied down frame by frame, so neither the frame rate nor rounding can change a recovery.
 
 flat in vec4 place;
 flat in vec2 clocks;
@@ -102,7 +102,8 @@ void main()
             if ((bits & 1u) == 0u)
                 continue;
             PackedStamp source = stamps[index];
-            if (source.amounts.w > 0.5 && all(lessThanEqual(abs(centre - source.sweep.zw), source.contact.xy)))
+            bool is_under = all(lessThanEqual(abs(centre - source.sweep.zw), source.contact.xy));
+            if (is_under && source.amounts.w > 0.5)
                 times = max(times, was.zw + ticks);
 
             Press pressed = covered(source, centre);

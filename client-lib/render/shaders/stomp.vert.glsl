@@ -16,6 +16,7 @@ void main()
     clocks = tile_clocks;
     reaching = tile_stamps;
     int slot = int(tile_place.z);
-    ivec2 corner = ivec2(slot % STOMP_TILES_ACROSS + (gl_VertexID & 1), slot / STOMP_TILES_ACROSS + (gl_VertexID >> 1));
+    ivec2 corner = ivec2(slot % STOMP_TILES_ACROSS, slot / STOMP_TILES_ACROSS);
+    corner += ivec2(gl_VertexID & 1, gl_VertexID >> 1);
     gl_Position = vec4(2.0 * vec2(corner * STOMP_TILE_SIDE) / vec2(textureSize(state, 0)) - 1.0, 0, 1);
 }

@@ -148,7 +148,7 @@ static bool is_spent(stomp_tile *tile, const recovery *recovery)
 {
     const double since =
         fmin(recovery->clocks[0] - tile->touched_at[0], recovery->clocks[1] - tile->touched_at[1]);
-    tile->updates_at_rest += SLOWEST_FACTOR * since > -log(recovery->threshold);
+    tile->updates_at_rest += SLOWEST_FACTOR * since > -logf(recovery->threshold);
     return tile->updates_at_rest > 2;
 }
 
