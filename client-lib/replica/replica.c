@@ -22,6 +22,7 @@ static sward_status start(sward_replica *replica, const sward_replica_options *o
     replica->view = (view){.blades_radius_m = -1, .ground_radius_m = -1};
     snprintf(replica->artist, sizeof replica->artist, "%s", options->artist);
     TRY(scene_init(&replica->scene, options->on_event, options->user, error));
+    replica->scene.spare = &replica->patcher.spare;
     if (getentropy(&replica->identity, sizeof replica->identity) != 0)
         return failure(error, SWARD_IO, "the system gave no random bytes: %s", strerror(errno));
     TRY(kernel_choose(NULL, &replica->placer.kernel, error));

@@ -173,7 +173,10 @@ sward_status scene_set_chunk(sward_scene *scene, chunk_id id, chunk *blades, siz
     }
     const audience audience = own_audience(scene);
     tell_chunk(&audience, id, before, blades, bytes);
-    free(before);
+    if (scene->spare && !*scene->spare)
+        *scene->spare = before;
+    else
+        free(before);
     return SWARD_OK;
 }
 

@@ -19,6 +19,7 @@ struct sward_scene {
     uint64_t blade_count;
     sward_event_function *on_event;
     void *user;
+    chunk **spare; /* unless NULL, where a chunk that was replaced is left for its block to be used again */
 };
 
 sward_status scene_init(sward_scene *scene, sward_event_function *on_event, void *user, sward_error *error);

@@ -73,10 +73,21 @@ chunk chunk_prefix(const chunk *whole, uint32_t cut)
 
 chunk *chunk_new(const chunk *shape)
 {
-    chunk *made = malloc(sizeof *made + chunk_blade_count(shape) * sizeof(blade));
+    return chunk_renew(NULL, shape);
+}
+
+chunk *chunk_renew(chunk *spare, const chunk *shape)
+{
+    const size_t count = chunk_blade_count(shape);
+    const bool fits = spare && spare->room >= count && spare->room <= count + count / 2;
+    const uint32_t capacity = fits ? spare->room : (uint32_t)count;
+    if (!fits)
+        free(spare);
+    chunk *made = fits ? spare : malloc(sizeof *made + count * sizeof(blade));
     if (!made)
         return NULL;
     *made = *shape;
+    made->room = capacity;
     blade *room = (void *)(made + 1);
     for (uint32_t i = 0; i < made->run_count; i++) {
         made->runs[i].blades = room;

@@ -36,8 +36,9 @@ typedef struct chunk {
     uint32_t run_count;
     run runs[SPECIES_PER_SURFACE]; /* by rising species id */
     hash128 hash;                  /* zero without blades */
-    uint32_t cut; /* how many tiers it lacks: it has the blades of the leading 1 / 4^cut of its candidates */
-    hash128 key;  /* in a replica: of the inputs that it was placed from */
+    uint32_t cut;  /* how many tiers it lacks: it has the blades of the leading 1 / 4^cut of its candidates */
+    uint32_t room; /* for records, in one that chunk_new made */
+    hash128 key;   /* in a replica: of the inputs that it was placed from */
 } chunk;
 
 /* Names a chunk in a level. */
@@ -64,7 +65,11 @@ chunk chunk_prefix(const chunk *whole, uint32_t cut);
 /* A chunk with the runs of `shape` and room for their records, in one block to be freed with free(). */
 chunk *chunk_new(const chunk *shape);
 
-/* The same, with the records. */
+/* The same, in the block of a chunk that is no longer needed if that is about the right size. Takes over
+ * `spare`, which may be NULL. */
+chunk *chunk_renew(chunk *spare, const chunk *shape);
+
+/* A copy with its records, likewise in one block. */
 chunk *chunk_copy(const chunk *original);
 
 /* Adds a chunk to the content hash of its surface, which starts at zero. The order makes no difference. */

@@ -21,6 +21,7 @@ static const run no_blades;
 void patcher_free(patcher *patcher)
 {
     compressor_free(&patcher->compressor);
+    free(patcher->spare);
     buffer *const buffers[] = {&patcher->body,        &patcher->removed,   &patcher->changed, &patcher->added,
                                &patcher->differences, &patcher->additions, &patcher->inside};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
@@ -394,7 +395,8 @@ sward_status patch_apply(patcher *patcher, span patch, const chunk *before, chun
     reader body = reader_of(buffer_span(&patcher->body));
     chunk shape;
     TRY(take_shape(&body, &shape, error));
-    chunk *made = chunk_new(&shape);
+    chunk *made = chunk_renew(patcher->spare, &shape);
+    patcher->spare = NULL;
     if (!made)
         return out_of_memory(error);
     const sward_status status =

@@ -10,6 +10,8 @@
 typedef struct patcher {
     compressor compressor;
     buffer body, removed, changed, added, differences, additions, inside;
+    chunk
+        *spare; /* may be given one that is no longer needed, since fresh pages cost more than a patch does */
 } patcher;
 
 void patcher_free(patcher *patcher);

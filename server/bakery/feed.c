@@ -7,6 +7,13 @@
 /* A chunk under a moving brush is placed at most this often. Edits in between are merged. */
 #define CADENCE_MS 8
 
+/* When a whole team keeps the workers busy, a chunk instead takes a pen's points two at a time: it is placed
+ * as soon as an edit comes after it has rested, and no edit waits longer than one point does for the next. */
+#define BUSY_REST_MS 25
+#define BUSY_WAIT_MS 19
+#define BUSY_WINDOW_MS 100
+#define BUSY_DIRTYINGS_PER_WORKER 40
+
 /* How many patches of each kind may be in the making or waiting for one subscriber. */
 #define ALLOWANCE 16
 
@@ -26,6 +33,11 @@ struct feed {
     list due;     /* slots that have waiters and no order */
     list stalled; /* the same, for want of tiles */
     alarm_call alarm;
+
+    /* How often chunks are dirtied. */
+    uint64_t window_ms;
+    size_t dirtyings;
+    bool busy;
 };
 
 /* A chunk that somebody is interested in. */
@@ -38,7 +50,8 @@ typedef struct slot {
     list waiters;       /* oldest first */
     hash128 key;        /* of its inputs now; zero if an edit may have changed them */
     patch_order *order; /* at most one at a time */
-    uint64_t next_order_ms;
+    uint64_t ordered_ms, next_order_ms;
+    uint64_t dirtied_by; /* the sequence of the last edit that did */
 } slot;
 
 /* One subscriber's copy of one chunk. */
@@ -226,8 +239,10 @@ static void place_order(slot *slot, patch_wish wish, cached *inputs)
     }
     *made = (slot_order){.order.delivered = on_delivered, .slot = slot, .as_of = feed->live->sequence};
     slot->order = &made->order;
-    if (!hash_is_zero(wish.from_key))
-        slot->next_order_ms = alarm_clock_now_ms(feed->alarm.clock) + CADENCE_MS;
+    if (!hash_is_zero(wish.from_key)) {
+        slot->ordered_ms = alarm_clock_now_ms(feed->alarm.clock);
+        slot->next_order_ms = slot->ordered_ms + (feed->busy ? BUSY_REST_MS + BUSY_WAIT_MS : CADENCE_MS);
+    }
     bakery_order_patch(feed_retain(feed)->bakery, slot->order, wish, inputs);
 }
 
@@ -286,8 +301,28 @@ static void on_alarm(alarm_call *alarm)
 
 /* --- Following the level --- */
 
+static void pace(slot *slot)
+{
+    feed *feed = slot->feed;
+    const uint64_t now_ms = alarm_clock_now_ms(feed->alarm.clock);
+    if (now_ms >= feed->window_ms + BUSY_WINDOW_MS) {
+        feed->busy = feed->dirtyings * BUSY_WINDOW_MS >
+                     BUSY_DIRTYINGS_PER_WORKER * feed->bakery->worker_count * (now_ms - feed->window_ms);
+        feed->window_ms = now_ms;
+        feed->dirtyings = 0;
+    }
+    feed->dirtyings++;
+    const uint64_t latest_ms = now_ms + (now_ms < slot->ordered_ms + BUSY_REST_MS ? BUSY_WAIT_MS : 0);
+    slot->next_order_ms = latest_ms < slot->next_order_ms ? latest_ms : slot->next_order_ms;
+}
+
 static void dirty_slot(slot *slot)
 {
+    if (slot->dirtied_by == slot->feed->live->sequence)
+        return;
+    slot->dirtied_by = slot->feed->live->sequence;
+    pace(slot);
+
     /* Its surface may have gone and come back while it had waiters. */
     schedule(slot);
 

@@ -29,6 +29,8 @@ typedef struct live_level {
     uint64_t sequence;         /* of the last edit applied */
     uint64_t durable_sequence; /* of the last that is safe on disk */
 
+    const marks *touched; /* by that edit, while observers are told of it */
+
     /* The rest is level/'s own. */
     list observers;
     list queued, saving; /* submissions, before and after they are applied */

@@ -66,7 +66,8 @@ static sward_status check_open(const live_level *live, sward_error *error)
 }
 
 /* Sets `*after` if the edit applies, even if it is then refused. */
-static sward_status try_edit(live_level *live, submission *submission, level **after, sward_error *error)
+static sward_status try_edit(live_level *live, submission *submission, level **after, marks *touched,
+                             sward_error *error)
 {
     journal_entry *entry = &submission->entry;
     editor *editor = submission->editor;
@@ -78,13 +79,10 @@ static sward_status try_edit(live_level *live, submission *submission, level **a
     if (entry->edit.failed)
         return out_of_memory(error);
 
-    marks touched = {0};
-    sward_status status = edit_apply(live->current, buffer_span(&entry->edit), entry->provenance.source,
-                                     after, &touched, error);
-    if (status == SWARD_OK)
-        status = entry_describe(entry, live, *after, &touched, editor ? editor->toggle : NULL, error);
-    marks_free(&touched);
-    return status == SWARD_OK ? locks_check(live, entry, *after, error) : status;
+    TRY(edit_apply(live->current, buffer_span(&entry->edit), entry->provenance.source, after, touched,
+                   error));
+    TRY(entry_describe(entry, live, *after, touched, editor ? editor->toggle : NULL, error));
+    return locks_check(live, entry, *after, error);
 }
 
 static void save(live_level *live, submission *submission)
@@ -95,11 +93,12 @@ static void save(live_level *live, submission *submission)
     store_write(live->services->store, &submission->task);
 }
 
-static void adopt(live_level *live, submission *submission, level *after)
+static void adopt(live_level *live, submission *submission, level *after, const marks *touched)
 {
     level *before = live->current;
     live->current = level_retain(after);
     live->sequence++;
+    live->touched = touched;
     save(live, submission);
 
     list_for_each (link, &live->observers) {
@@ -107,6 +106,7 @@ static void adopt(live_level *live, submission *submission, level *after)
         if (observer->changed)
             observer->changed(observer, before, after);
     }
+    live->touched = NULL;
     level_release(before);
     report(submission, EDIT_APPLIED, NULL);
     strokes_note(live, &submission->entry);
@@ -119,19 +119,21 @@ static void adopt(live_level *live, submission *submission, level *after)
 static bool take_turn(live_level *live, submission *next)
 {
     level *after = NULL;
+    marks touched = {0};
     sward_error refusal;
-    const sward_status status =
-        next->only_awaits ? error_pass_on(&live->ending, &refusal) : try_edit(live, next, &after, &refusal);
+    const sward_status status = next->only_awaits ? error_pass_on(&live->ending, &refusal)
+                                                  : try_edit(live, next, &after, &touched, &refusal);
     const bool waits = status == SWARD_NOT_READY && live_level_fetch_tiles(live, &refusal) == SWARD_OK;
     if (!waits)
         list_pop(&live->queued);
     if (status == SWARD_OK && next->only_awaits)
         save(live, next);
     else if (status == SWARD_OK)
-        adopt(live, next, after);
+        adopt(live, next, after, &touched);
     else if (!waits)
         finish(next, &refusal);
     level_release(after);
+    marks_free(&touched);
     return !waits;
 }
 
@@ -160,7 +162,9 @@ static void enqueue(live_level *live, editor *editor, const provenance *provenan
             editor->report(editor, &(edit_report){EDIT_FAILED, provenance->batch, 0, edit.size, &error});
         return;
     }
-    *made = (submission){.task = {.run = run_save, .done = on_saved},
+    *made = (submission){.task = {.run = run_save,
+                                  .done = on_saved,
+                                  .patient = provenance->source == EDIT_FROM_ARTIST && !only_awaits},
                          .live = live_level_retain(live),
                          .editor = editor,
                          .size = edit.size,

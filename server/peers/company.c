@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* However fast brushes move, members hear of them this often. */
-#define CADENCE_MS 30
+#define CADENCE_MS 50
 
 struct company {
     table_entry entry;

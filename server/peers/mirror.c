@@ -43,6 +43,26 @@ static tile_rect wanted_tiles(const mirror *mirror, const surface *surface, swar
     return tiles_under(texels);
 }
 
+bool mirror_pass_over(mirror *mirror, const level *before, level *after, const marks *touched)
+{
+    if (!mirror_is_current(mirror, before))
+        return false;
+    marks_for_each (each, touched) {
+        const surface *was = each->channel == MARK_SETTINGS ? NULL : level_surface(before, each->id);
+        const surface *is = was ? level_surface(after, each->id) : NULL;
+        if (!is ||
+            !layer_shape_equal(was->channels[each->channel].shape, is->channels[each->channel].shape) ||
+            entity_attachment(&was->entity, SURFACE_PALETTE).data !=
+                entity_attachment(&is->entity, SURFACE_PALETTE).data ||
+            (layer_exists(&is->channels[each->channel]) &&
+             rect_overlaps(each->tiles, wanted_tiles(mirror, is, each->channel))))
+            return false;
+    }
+    level_release(mirror->described);
+    mirror->described = level_retain(after);
+    return true;
+}
+
 /* Does to the mirror's surfaces what describe_structure does to the client's. */
 static bool follow_structure(mirror *mirror, const level *current)
 {

@@ -5,6 +5,7 @@
 #ifndef SWARD_PEERS_MIRROR_H
 #define SWARD_PEERS_MIRROR_H
 
+#include "edit/marks.h"
 #include "model/level.h"
 #include "wire/holdings.h"
 #include "wire/message.h"
@@ -31,6 +32,10 @@ static inline bool mirror_is_current(const mirror *mirror, const level *current)
 {
     return mirror->complete && mirror->described == current;
 }
+
+/* Keeps a mirror current across an edit that brings its client nothing. False if there may be something to
+ * send. */
+bool mirror_pass_over(mirror *mirror, const level *before, level *after, const marks *touched);
 
 /* Appends steps that take the client toward `current`, with about `budget` bytes of samples at most, and
  * counts them as sent. SWARD_NOT_READY means that some tiles are wanted; the steps that were appended still

@@ -109,6 +109,8 @@ static void on_request_answered(requests *requests, const message *told)
 static void on_changed(level_observer *observer, const level *before, const level *after)
 {
     peer *peer = CONTAINER_OF(observer, struct peer, observer);
+    if (mirror_pass_over(&peer->mirror, before, peer->live->current, peer->live->touched))
+        return;
     peer->view_is_stale |= layout_changed(before, after);
     peer->waiting_for_tiles = false;
     peer->wake(peer->context);

@@ -16,6 +16,9 @@
 #define LEAST_RETRY_MS 2
 #define MOST_RETRY_MS 1024
 
+/* A sync for every few points of a whole team would take a fifth of a core. */
+#define GATHERING_MS 12
+
 struct store {
     int lock;
     database *writing, *reading, *studying;
@@ -28,7 +31,7 @@ struct store {
     sward_error commit_error; /* the writer thread's, while busy */
     store_task *culprit;      /* the write that failed, if one did */
     sward_error trouble;
-    alarm_call retry;
+    alarm_call retry, gathering;
     uint64_t retry_ms;
 };
 
@@ -72,6 +75,7 @@ static void start_commit(store *store)
 {
     if (store->busy || list_is_linked(&store->retry.link) || list_is_empty(&store->waiting))
         return;
+    alarm_cancel(&store->gathering);
     list_append_all(&store->committing, &store->waiting);
     store->busy = true;
     workers_submit(store->writer, &store->commit, URGENCY_PAINTING);
@@ -80,6 +84,19 @@ static void start_commit(store *store)
 static void on_retry(alarm_call *alarm)
 {
     start_commit(CONTAINER_OF(alarm, store, retry));
+}
+
+static void on_gathered(alarm_call *alarm)
+{
+    start_commit(CONTAINER_OF(alarm, store, gathering));
+}
+
+static bool all_are_patient(const store *store)
+{
+    list_for_each (link, &store->waiting)
+        if (!task_at(link)->patient)
+            return false;
+    return true;
 }
 
 /* Takes the optional writes that may be to blame out of a failed commit. */
@@ -118,6 +135,8 @@ static void on_committed(job *job)
 {
     store *store = CONTAINER_OF(job, struct store, commit);
     const sward_error result = store->commit_error;
+    const bool crowded =
+        !list_is_empty(&store->waiting) || store->committing.next != store->committing.previous;
     if (result.status != SWARD_OK) {
         on_commit_failed(store, &result);
     } else {
@@ -127,14 +146,18 @@ static void on_committed(job *job)
         finish(&store->committing, NULL);
     }
     store->busy = false;
-    start_commit(store);
+    if (crowded && result.status == SWARD_OK && all_are_patient(store))
+        alarm_set(&store->gathering, GATHERING_MS);
+    else
+        start_commit(store);
 }
 
 void store_write(store *store, store_task *task)
 {
     list_init(&task->job.link);
     list_append(&store->waiting, &task->job.link);
-    start_commit(store);
+    if (!task->patient || !list_is_linked(&store->gathering.link))
+        start_commit(store);
 }
 
 static void run_read(job *job, size_t worker)
@@ -235,6 +258,7 @@ sward_status store_open(uv_loop_t *loop, alarm_clock *clock, const char *folder,
     list_init(&made->waiting);
     list_init(&made->committing);
     alarm_init(&made->retry, clock, on_retry);
+    alarm_init(&made->gathering, clock, on_gathered);
     const sward_status status = start(made, loop, folder, schema, error);
     if (status == SWARD_OK)
         *opened = made;

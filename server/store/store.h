@@ -23,6 +23,9 @@ typedef struct store_task {
      * the store gives up. */
     bool optional;
 
+    /* Nothing is held up for it, so while writes keep coming it may wait a few milliseconds for company. */
+    bool patient;
+
     /* The store's own. */
     job job;
     store *store;

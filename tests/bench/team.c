@@ -120,8 +120,9 @@ static void poll_client(client *client)
     must(sward_link_poll(client->link, 0, &error), &error);
 }
 
-static void paint(team *team)
+static void *paint(void *context)
 {
+    team *team = context;
     struct pollfd bells[PAINTERS];
     for (int i = 0; i < PAINTERS; i++)
         bells[i] = (struct pollfd){sward_link_descriptor(team->painters[i].client.link), POLLIN, 0};
@@ -142,6 +143,9 @@ static void paint(team *team)
     }
     for (int i = 0; i < PAINTERS; i++)
         client_settle(&team->painters[i].client);
+    poll(NULL, 0, 200);
+    team->done = true;
+    return NULL;
 }
 
 /* --- Subscribers --- */
@@ -161,9 +165,8 @@ static void look_at_painter(team *team, int index, double time_s)
 }
 
 /* The first is the one that stalls. */
-static void *follow(void *context)
+static void follow(team *team)
 {
-    team *team = context;
     struct pollfd bells[SUBSCRIBERS];
     for (int looks = 0; !team->done;) {
         const double time_s = wall_seconds() - team->start_s;
@@ -180,7 +183,6 @@ static void *follow(void *context)
             if (bells[i].revents)
                 poll_client(&team->subscribers[i].client);
     }
-    return NULL;
 }
 
 /* --- Figures --- */
@@ -254,14 +256,12 @@ void bench_team(bench *bench)
     rig_add_painted_terrain(&team->rig, (int32_t)team->size_m);
     gather(team);
 
-    pthread_t following;
+    pthread_t painting;
     team->start_s = wall_seconds();
-    if (pthread_create(&following, NULL, follow, team) != 0)
+    if (pthread_create(&painting, NULL, paint, team) != 0)
         bench_fail("cannot start a thread");
-    paint(team);
-    poll(NULL, 0, 200);
-    team->done = true;
-    pthread_join(following, NULL);
+    follow(team);
+    pthread_join(painting, NULL);
     report(bench, team);
 
     for (int i = 0; i < PAINTERS; i++)

@@ -13,7 +13,7 @@ extern "C" {
 SWARD_API sward_presence sward_presence_defaults(void);
 
 /* Shows the artist to the others, from now on. Call it as often as the brush moves: only the last is sent,
- * and they hear of it at most 33 times a second. */
+ * and they hear of it at most 20 times a second. */
 SWARD_API sward_status sward_replica_show(sward_replica *replica, const sward_presence *presence,
                                           sward_error *error);
 
