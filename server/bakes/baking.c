@@ -53,7 +53,11 @@ static sward_status run_end(vault_task *task, vault *vault, sward_error *error)
 {
     (void)error;
     baking *baking = baking_of(task);
-    const bool wasted = baking->error.status != SWARD_OK && baking->batch.draft.vault && vault->appended > 0;
+    const draft *draft = &baking->batch.draft;
+    /* `appended` alone would miss what it wrote before the last collection. */
+    const bool wasted =
+        baking->error.status != SWARD_OK && draft->vault && (draft->written > 0 || vault->appended > 0);
+    vault->littered |= wasted;
     baking->wants_collection = wasted || collection_is_due(vault);
     draft_end(&baking->batch.draft);
     return SWARD_OK;

@@ -1,6 +1,7 @@
 #include "bakes/batch.h"
 
 #include "bake/plain.h"
+#include "bakes/standing.h"
 #include "edit/changes.h"
 
 #include <stdlib.h>
@@ -32,6 +33,7 @@ sward_status batch_init(batch *batch, const bake_order *order, const live_level 
         if (!each->dirty)
             return out_of_memory(error);
     }
+    TRY(put_unbaked_surfaces(&batch->unbaked, level, error));
     return level_file_build(level, &batch->level_file, error);
 }
 
@@ -44,6 +46,7 @@ void batch_free(batch *batch)
     }
     free(batch->surfaces);
     level_file_free(&batch->level_file);
+    buffer_free(&batch->unbaked);
     level_release(batch->earlier);
     tile_pool_free(&batch->earlier_pool);
     buffer_free(&batch->manifest);

@@ -29,6 +29,7 @@ typedef struct batch {
     bake_order order;
     stored_bake bake;
     level_file level_file;
+    buffer unbaked; /* for UNBAKED_FILE */
     size_t surface_count;
     batch_surface *surfaces; /* in the level's order */
 

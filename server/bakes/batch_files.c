@@ -2,6 +2,7 @@
 #include "bakes/batch.h"
 #include "bakes/collection.h"
 #include "bakes/recipe.h"
+#include "bakes/standing.h"
 #include "edit/edit.h"
 #include "loop/log.h"
 #include "loop/wall_clock.h"
@@ -197,10 +198,26 @@ static sward_status add_all_files(recording *recording, sward_error *error)
     for (size_t i = 0; i < batch->surface_count; i++)
         if (batch->surfaces[i].baked)
             TRY(add_surface(recording, &batch->surfaces[i], error));
+    TRY(add_file(recording, UNBAKED_FILE, &batch->unbaked, error));
     TRY(add_level(recording, &batch->level_file, error));
     TRY(manifest_write((void *)recording->surfaces.data, recording->surfaces.size / sizeof(metadata),
                        &batch->level_file.header, &batch->manifest, &batch->bake.id, error));
     return add_file(recording, MANIFEST_NAME, &batch->manifest, error);
+}
+
+/* An undo can lead back to a bake that was found damaged, whose pieces only a full bake reads and replaces.
+ */
+static sward_status refuse_if_damaged(const batch *batch, vault *vault, sward_error *error)
+{
+    const hash_text id = hash_to_text(batch->bake.id);
+    stored_bake same;
+    TRY(bake_index_find(vault->index, batch->bake.level, id.digits, &same, error));
+    return !same.damaged || batch->afresh
+               ? SWARD_OK
+               : failure(
+                     error, SWARD_CONFLICT,
+                     "this is bake %s again, which is damaged on the daemon's disk; pass --full to mend it",
+                     id.digits);
 }
 
 static sward_status add_rows(batch *batch, vault *vault, span files, sward_error *error)
@@ -208,6 +225,7 @@ static sward_status add_rows(batch *batch, vault *vault, span files, sward_error
     stored_bake *bake = &batch->bake;
     bake->time_ms = wall_clock_ms();
     TRY(error_pass_on(&batch->draft.spoiled, error));
+    TRY(refuse_if_damaged(batch, vault, error));
     TRY(vault_begin(vault, error));
     TRY(bake_index_add(vault->index, bake, error));
     for (reader in = reader_of(files); in.left > 0 && !in.failed;) {
@@ -216,7 +234,7 @@ static sward_status add_rows(batch *batch, vault *vault, span files, sward_error
         TRY(bake_index_set_file(vault->index, bake, name.text, take_section(&in), error));
     }
     TRY(vault_find(vault, bake->level, LATEST_BAKE, bake, error));
-    bake->damaged &= !batch->afresh;
+    bake->damaged = false;
     return bake_index_flag(vault->index, bake, error);
 }
 

@@ -13,8 +13,22 @@ struct standing_query {
 
     stored_bake bake;
     buffer surfaces; /* the metadata of each */
-    buffer text;
+    buffer unbaked, text;
 };
+
+sward_status put_unbaked_surfaces(buffer *out, const level *level, sward_error *error)
+{
+    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
+        const surface *surface = level_surface_at(level, i);
+        fingerprints prints;
+        if (surface->needs_bake)
+            continue;
+        TRY(surface_fingerprints(level, surface, PLACEMENT_ALGORITHM, &prints, error));
+        put_text(out, surface->entity.name);
+        put_hash(out, hash_pair(prints.placement, prints.rendering));
+    }
+    return out->failed ? out_of_memory(error) : SWARD_OK;
+}
 
 static sward_status read_metadata(void *context, const char *name, span recipe, sward_error *error)
 {
@@ -34,8 +48,9 @@ static sward_status run_query(vault_task *task, vault *vault, sward_error *error
 {
     standing_query *query = CONTAINER_OF(task, standing_query, task);
     TRY(bake_index_find(vault->index, query->live->id, LATEST_BAKE, &query->bake, error));
-    const sward_status status =
-        bake_index_list_files(vault->index, &query->bake, read_metadata, query, error);
+    sward_status status = bake_index_list_files(vault->index, &query->bake, read_metadata, query, error);
+    if (status == SWARD_OK)
+        status = recipe_read_file(vault, &query->bake, UNBAKED_FILE, &query->unbaked, error);
     if (status != SWARD_CORRUPT)
         return status;
     query->bake.damaged = true;
@@ -64,41 +79,89 @@ static verdict judge_leftovers(const standing_query *query, const level *level)
     return (verdict){0};
 }
 
-static verdict judge_whole(const standing_query *query, const level *level)
+/* A surface's settings cover every preset once its preset map is painted, and only the default one before. So
+ * the first stroke, or its undoing, passes for a change of settings unless they are taken the other way. */
+static sward_status excuse_preset_map(const level *level, const surface *surface, const fingerprints *baked,
+                                      fingerprints *present, sward_error *error)
 {
-    if (!query->bake.number)
-        return verdict_of(SWARD_BAKE_MISSING_BAKE, "level \"%s\" has no bake; run \"sward bake\"",
-                          query->live->name);
-    if (query->bake.damaged)
-        return verdict_of(SWARD_BAKE_CORRUPT,
-                          "bake %s is damaged on the daemon's disk; run \"sward bake --full\"",
-                          hash_to_text(query->bake.id).digits);
-    return judge_leftovers(query, level);
+    const bool painted = !hash_is_zero(channel_revision(surface, SWARD_CHANNEL_PRESETS));
+    const uint8_t fill = (uint8_t)(surface_neutral(surface, SWARD_CHANNEL_PRESETS) + !painted);
+    struct surface opposite = *surface;
+    opposite.channels[SWARD_CHANNEL_PRESETS] = (layer){.shape = {1, 1, SAMPLE_U8, fill}};
+    fingerprints otherwise;
+    TRY(surface_fingerprints(level, &opposite, PLACEMENT_ALGORITHM, &otherwise, error));
+    if (hash_equal(otherwise.settings, baked->settings))
+        present->settings = baked->settings;
+    return SWARD_OK;
 }
 
-static sward_status judge(const standing_query *query, standing *standing, sward_error *error)
+static sward_status judge_surface(const standing_query *query, const level *level, const surface *surface,
+                                  verdict *found, sward_error *error)
 {
-    const level *level = query->live->current;
-    TRY(error_pass_on(&query->live->ending, error));
-    *standing = (struct standing){.id = query->bake.id, .verdict = judge_whole(query, level)};
-    if (!query->bake.number || query->bake.damaged)
-        return SWARD_OK;
+    const fingerprints *baked = baked_prints(query, surface->entity.name);
+    fingerprints present;
+    TRY(surface_fingerprints(level, surface, PLACEMENT_ALGORITHM, &present, error));
+    if (baked && !hash_equal(baked->settings, present.settings))
+        TRY(excuse_preset_map(level, surface, baked, &present, error));
+    *found = verdict_from_prints(surface->entity.name, baked, &present);
+    return SWARD_OK;
+}
 
-    bool blocked = standing->verdict.state != SWARD_BAKE_VALID;
+static sward_status judge_unbaked(const standing_query *query, const level *level, verdict *found,
+                                  sward_error *error)
+{
+    buffer present = {0};
+    const sward_status status = put_unbaked_surfaces(&present, level, error);
+    const bool same = present.size == query->unbaked.size &&
+                      (present.size == 0 || memcmp(present.data, query->unbaked.data, present.size) == 0);
+    buffer_free(&present);
+    *found = same ? (verdict){0}
+                  : verdict_of(SWARD_BAKE_VALID, "the blades are current, but the inputs of a surface that "
+                                                 "needs no bake are behind; bake and fetch to bring them up "
+                                                 "to date");
+    found->rendering_behind = !same;
+    return status;
+}
+
+static sward_status judge_parts(const standing_query *query, const level *level, standing *standing,
+                                sward_error *error)
+{
+    verdict part;
+    standing->verdict = judge_leftovers(query, level);
+    bool blocked = standing->verdict.state != SWARD_BAKE_VALID, unbaked_follow = true;
     for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
         const surface *surface = level_surface_at(level, i);
-        fingerprints present;
-        if (!surface->needs_bake)
+        if (!surface->needs_bake) {
+            unbaked_follow &= surface->follow;
             continue;
-        TRY(surface_fingerprints(level, surface, PLACEMENT_ALGORITHM, &present, error));
-        const char *name = surface->entity.name;
-        const verdict part = verdict_from_prints(name, baked_prints(query, name), &present);
+        }
+        TRY(judge_surface(query, level, surface, &part, error));
         const bool follows = surface->follow && (part.state == SWARD_BAKE_STALE || part.rendering_behind);
         standing->can_follow |= follows;
         blocked |= !follows && part.state != SWARD_BAKE_VALID;
         verdict_merge(&standing->verdict, &part);
     }
+    TRY(judge_unbaked(query, level, &part, error));
+    verdict_merge(&standing->verdict, &part);
+    standing->can_follow |= unbaked_follow && part.rendering_behind;
     standing->can_follow &= !blocked;
+    return SWARD_OK;
+}
+
+/* A damaged bake is followed like any other, since the next is then made in full. */
+static sward_status judge(const standing_query *query, standing *standing, sward_error *error)
+{
+    TRY(error_pass_on(&query->live->ending, error));
+    *standing = (struct standing){.id = query->bake.id};
+    if (query->bake.number)
+        TRY(judge_parts(query, query->live->current, standing, error));
+    else
+        standing->verdict = verdict_of(SWARD_BAKE_MISSING_BAKE,
+                                       "level \"%s\" has no bake; run \"sward bake\"", query->live->name);
+    if (query->bake.damaged)
+        standing->verdict = verdict_of(SWARD_BAKE_CORRUPT,
+                                       "bake %s is damaged on the daemon's disk; run \"sward bake --full\"",
+                                       hash_to_text(query->bake.id).digits);
     return SWARD_OK;
 }
 
@@ -113,6 +176,7 @@ static void on_query_done(vault_task *task, const sward_error *error)
         query->listener(query->context, error ? NULL : &standing, error);
     live_level_release(query->live);
     buffer_free(&query->surfaces);
+    buffer_free(&query->unbaked);
     buffer_free(&query->text);
     free(query);
 }

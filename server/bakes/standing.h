@@ -10,8 +10,7 @@ typedef struct standing {
     hash128 id; /* zero if there is no bake */
     verdict verdict;
 
-    /* Painting, volumes or looks have moved on, and nothing else that needs a bake, on surfaces that follow.
-     */
+    /* Something has moved on, and none of it has to wait for "sward bake". */
     bool can_follow;
 } standing;
 
@@ -25,5 +24,11 @@ sward_status standing_ask(keeper *keeper, live_level *live, standing_listener *l
 
 /* The listener hears nothing. Accepts NULL. */
 void standing_abandon(standing_query *query);
+
+/* A game places a surface that needs no bake from the level beside the bake, which can fall behind too. So a
+ * bake keeps the names and fingerprints of those surfaces, in this file. */
+#define UNBAKED_FILE ".unbaked"
+
+sward_status put_unbaked_surfaces(buffer *out, const level *level, sward_error *error);
 
 #endif

@@ -141,6 +141,16 @@ def test_a_bake_whose_client_goes_away_stops_and_leaves_no_litter(meadow):
     assert ids(meadow) == []
 
 
+def test_a_level_that_is_deleted_during_a_bake_leaves_no_litter(meadow):
+    ask(meadow, "bake")
+    meadow.sward("set a/g size=4000,4000 density=64")
+    with begin_bake(meadow) as waiting:
+        eventually(lambda: ask(meadow, "progress").get("bytes", 0) > 0)
+        meadow.request("POST", "/v1/levels/a/commands/level.delete", "{}")
+        assert b"was deleted" in waiting.recv(999)
+    eventually(lambda: stored_bytes(meadow) == 0)
+
+
 def test_a_dry_run_stores_nothing_and_an_estimate_is_near(meadow):
     baked = ask(meadow, "bake", dry_run=True)
     assert (ids(meadow), packs(meadow), baked["surfaces"]["g"]["format"]) == ([], [], 2)
@@ -231,6 +241,34 @@ def test_painting_is_followed_and_only_the_last_few_such_bakes_are_kept(field):
     field.sward("paint a/g --channel density --value 0 --radius 3 30,30")
     time.sleep(0.8)
     assert ids(field)[0] == expected
+
+
+def is_followed(daemon):
+    expected = ask(daemon, "bake", dry_run=True)["id"]
+    eventually(lambda: ids(daemon)[0] == expected)
+    return ask(daemon, "bake.state")["message"] == "the bake is current"
+
+
+def test_the_first_stroke_of_a_preset_is_followed_and_so_is_its_undoing(field):
+    field.sward("preset add a wet reed=1")
+    ask(field, "bake")
+    for line in ("paint a/g --preset wet --radius 9 9,9", "undo a"):
+        field.sward(line)
+        assert is_followed(field)
+    field.sward("set a/g seed=9")
+    field.sward("paint a/g --preset wet --radius 9 9,9")
+    assert ask(field, "bake.state")["state"] == "settings-mismatch"
+
+
+def test_a_surface_that_needs_no_bake_is_followed_or_said_to_be_behind(field):
+    field.sward("terrain add a/h --flat --size 9,9 --origin 64,0,0 needs-bake=off follow=off")
+    ask(field, "bake")
+    field.sward("paint a/h --channel density --value 0 --radius 3 68,4")
+    state = ask(field, "bake.state")
+    assert (state["state"], state["rendering_behind"]) == ("valid", True) and "needs no bake" in state["message"]
+    for line in ("set a/h follow=on", "set a/g needs-bake=off"):
+        field.sward(line)
+        assert is_followed(field)
 
 
 def test_painting_that_never_pauses_is_followed_and_so_is_painting_before_a_crash(field):
@@ -348,6 +386,33 @@ def test_damage_is_never_served_and_a_full_bake_mends_it(meadow, where):
     mended = ask(meadow, "bake", full=True)
     assert mended["id"] == baked and (where == "all" or mended["bytes_written"] < 40000)
     assert files_of(meadow, "latest") == files
+
+
+def rot(daemon, bake):
+    """Damages a bake of `field`, and has the daemon find that out."""
+    with open(packs(daemon)[0], "r+b") as pack:
+        pack.seek(99999)
+        pack.write(b"rot")
+    with pytest.raises(http.client.HTTPException):
+        files_of(daemon, bake)
+
+
+def test_following_goes_on_from_a_damaged_bake_and_leaves_the_damage_behind(field):
+    rot(field, ask(field, "bake")["id"])
+    field.sward("paint a/g --channel wind --value 2 --radius 3 9,9")
+    assert is_followed(field) and files_of(field, "latest")
+
+
+def test_a_bake_that_comes_back_to_a_damaged_one_does_not_pass_for_sound(field):
+    field.sward("set a/g follow=off")
+    for x in (9, 19):
+        field.sward(f"paint a/g --channel wind --value 2 --radius 3 {x},9")
+        ask(field, "bake")
+    first = ids(field)[1]
+    rot(field, first)
+    field.sward("undo a")
+    assert "--full" in field.refusal("bake a")
+    assert ask(field, "bake", full=True)["id"] == first and files_of(field, "latest")
 
 
 def test_old_bakes_go_under_the_budget_but_not_those_that_are_tagged_pinned_or_being_fetched(meadow):
