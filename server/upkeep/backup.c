@@ -16,7 +16,8 @@ typedef struct copying {
     vault from, to;
     stored_bake copy; /* of the bake in hand */
     buffer piece;
-    size_t copied, damaged; /* bakes */
+    size_t copied, damaged;  /* bakes */
+    sward_error index_fault; /* SWARD_OK unless they were all left out */
 } copying;
 
 static sward_status copy_piece(void *context, hash128 hash, bool *descend, sward_error *error)
@@ -80,19 +81,26 @@ static sward_status copy_named_bakes(copying *copying, sward_error *error)
     return database_seal(copying->to.index, error);
 }
 
+/* Nor must a damaged index of bakes cost the backup of the levels. */
 static sward_status copy_vault(copying *copying, const char *from, const char *to, sward_error *error)
 {
     if (!data_has(from, VAULT_FOLDER))
         return SWARD_OK;
-    sward_status status = vault_open(&copying->from, from, false, 0, error);
-    if (status == SWARD_OK) {
-        status = vault_open(&copying->to, to, true, UINT64_MAX, error);
-        status = status == SWARD_OK ? copy_named_bakes(copying, error) : status;
+    sward_error cause;
+    sward_status status = vault_open(&copying->from, from, false, 0, &cause);
+    const bool opened = status == SWARD_OK;
+    if (opened) {
+        status = vault_open(&copying->to, to, true, UINT64_MAX, &cause);
+        status = status == SWARD_OK ? copy_named_bakes(copying, &cause) : status;
         vault_close(&copying->to);
     }
     vault_close(&copying->from);
     buffer_free(&copying->piece);
-    return status;
+    if (opened && status != SWARD_CORRUPT)
+        return status == SWARD_OK ? SWARD_OK : error_pass_on(&cause, error);
+    copying->index_fault = cause;
+    copying->copied = 0;
+    return folder_remove(path_in(to, VAULT_FOLDER).text, error);
 }
 
 static sward_status copy_database(const schema *schema, const char *from, const char *to, sward_error *error)
@@ -129,17 +137,29 @@ static sward_status copy_through(copying *copying, const char *from, const char 
     return move_in(draft, to, level_schema.file, error);
 }
 
+/* SQLite would replay a log that was left behind into the copy. */
+static sward_status require_no_data(const char *folder, sward_error *error)
+{
+    const schema *const schemas[] = {&level_schema, &token_schema};
+    bool taken = !*folder || data_has(folder, VAULT_FOLDER);
+    for (size_t i = 0; i < COUNT_OF(schemas); i++) {
+        char log[64];
+        snprintf(log, sizeof log, "%s-wal", schemas[i]->file);
+        taken |= data_has(folder, schemas[i]->file) || data_has(folder, log);
+    }
+    return !taken
+               ? SWARD_OK
+               : failure(error, SWARD_CONFLICT,
+                         "\"%s\" has some of a daemon's data already, which is never overwritten; name a new "
+                         "folder, or move that whole one away once no daemon runs on it",
+                         folder);
+}
+
 static sward_status copy_data(const char *from, const char *to, sward_error *error)
 {
     char whole[PATH_MAX];
     TRY(data_require(from, error));
-    if (!*to || data_has(to, level_schema.file) || data_has(to, token_schema.file) ||
-        data_has(to, VAULT_FOLDER))
-        return failure(
-            error, SWARD_CONFLICT,
-            "\"%s\" has a daemon's data already, which is never overwritten; name a new folder, or move "
-            "that one away once no daemon runs on it",
-            to);
+    TRY(require_no_data(to, error));
     TRY(folders_make(path_in(to, DRAFT_FOLDER).text, error));
     /* SQLite would take a relative name that starts with "file:" for a URI. */
     if (!realpath(to, whole))
@@ -158,6 +178,10 @@ static sward_status copy_data(const char *from, const char *to, sward_error *err
     TRY(status);
     printf("copied the levels, the tokens and %zu tagged or pinned bakes from %s to %s\n", copying.copied,
            from, to);
+    if (copying.index_fault.status != SWARD_OK)
+        return failure(error, SWARD_CORRUPT,
+                       "the copy has no bakes, because %s/" VAULT_FOLDER " cannot be read: %s", from,
+                       copying.index_fault.message);
     return copying.damaged == 0 ? SWARD_OK
                                 : failure(error, SWARD_CORRUPT, "the copy is whole but for %zu damaged bakes",
                                           copying.damaged);

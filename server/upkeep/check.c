@@ -1,11 +1,9 @@
 /* swardd check: it reads everything, changes nothing, and goes on past what it finds. */
-#include "access/roster.h"
 #include "bakes/recipe.h"
 #include "level/audit.h"
+#include "store/token_table.h"
 #include "store/upkeep.h"
 #include "upkeep/upkeep.h"
-
-#include <stdlib.h>
 
 typedef struct checking {
     const char *data;
@@ -57,11 +55,6 @@ static void check_levels(checking *checking)
     database_close(checking->database);
 }
 
-static int compare_hashes(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(hash128));
-}
-
 /* Bakes share most of their pieces, so each is read once, in the order in which they lie. */
 static sward_status find_sound_pieces(checking *checking, sward_error *error)
 {
@@ -75,17 +68,14 @@ static sward_status find_sound_pieces(checking *checking, sward_error *error)
             put_hash(&checking->sound, places[i].hash);
     }
     buffer_free(&listed);
-    if (checking->sound.size > 0)
-        qsort(checking->sound.data, checking->sound.size / sizeof(hash128), sizeof(hash128), compare_hashes);
+    hashes_sort(&checking->sound);
     return checking->sound.failed ? out_of_memory(error) : status;
 }
 
 static sward_status check_piece(void *context, hash128 hash, bool *descend, sward_error *error)
 {
-    const buffer *sound = &((checking *)context)->sound;
     *descend = true;
-    if (sound->size > 0 &&
-        bsearch(&hash, sound->data, sound->size / sizeof hash, sizeof hash, compare_hashes))
+    if (hashes_have(&((checking *)context)->sound, hash))
         return SWARD_OK;
     return failure(error, SWARD_CORRUPT, "piece %s is missing or wrong", hash_to_text(hash).digits);
 }

@@ -42,10 +42,12 @@ static sward_status print_change(const options *options, const token_change *cha
     } else {
         puts(change->text);
         fflush(stdout);
-        fprintf(stderr,
-                "That is the token of %s (%s). It is not shown again. This link opens the painter:\n%s\n",
-                change->caller.name, role_names[change->caller.role],
-                json_string_value(json_object_get(reply, "link")));
+        fprintf(
+            stderr,
+            "That is the token of %s (%s), for the daemon whose --data is %s. It is not shown again. This "
+            "link opens the painter:\n%s\n",
+            change->caller.name, role_names[change->caller.role], options->data,
+            json_string_value(json_object_get(reply, "link")));
     }
     json_decref(reply);
     return status;
@@ -75,6 +77,9 @@ static sward_status commit_change(database *database, const options *options, to
     TRY(token_change_apply(database, change, after, error));
     TRY(database_commit(database, error));
     TRY(wait_for_daemon(database, options->data, after->revision, &notice, error));
+    if (after->valid_count == 0)
+        fputs("swardd: that was the last token, so a daemon that only loopback reaches needs no login\n",
+              stderr);
     if (!*notice.url)
         listen_address_url(&address, *options->tls_cert, true, notice.url, sizeof notice.url);
     return print_change(options, change, *options->public_url ? options->public_url : notice.url, error);

@@ -1,6 +1,8 @@
 """Backing up, restoring and checking a data folder."""
 
 import resource
+import shutil
+import signal
 import subprocess
 import threading
 
@@ -9,7 +11,7 @@ import pytest
 from harness import BIN, Daemon, PATIENCE
 from image_files import noise, png
 from test_access import status_of, swardd
-from test_bake_store import ask, files_of, ids, packs, reseed
+from test_bake_store import ask, files_of, ids, reseed, rot
 from test_daemon import change_database
 from wire import Client, DURABLE, texels
 
@@ -67,6 +69,15 @@ def test_a_restored_daemon_needs_the_same_tokens_and_nothing_is_ever_overwritten
     assert [status_of(field, "GET", "/v1/levels/a", each) for each in (None, token)] == [401, 200]
 
 
+def test_nothing_is_restored_beside_the_log_that_a_killed_daemon_left(field):
+    swardd(field, "backup", field.folder / "backup")
+    field.end(signal.SIGKILL)
+    shutil.rmtree(field.data / "bakes")
+    for database in field.data.glob("*.db"):
+        database.unlink()
+    assert "never overwritten" in swardd(field, "restore", field.folder / "backup", status=1)
+
+
 def test_a_backup_that_fills_its_disk_leaves_nothing_that_passes_for_one(field):
     ask(field, "bake", tag="v1")
     for size in (4096, 1 << 20):
@@ -85,14 +96,21 @@ def complaints(daemon):
 
 def test_a_check_names_the_damaged_bake_and_a_backup_saves_the_others(field):
     first, second = reseed(field, 1, tag="v1")["id"], reseed(field, 2, tag="v2")["id"]
-    with open(packs(field)[0], "r+b") as pack:
-        pack.seek(99999)
-        pack.write(b"rot")
+    rot(field, first)
     assert complaints(field) == [f"bake {first}"]
     assert first in swardd(field, "backup", field.folder / "backup", status=1)
     field.stop()
     field.data = field.folder / "backup"
     assert ids(field.start()) == [second]
+
+
+def test_a_backup_saves_the_levels_when_the_index_of_bakes_is_damaged(field):
+    contents = field.contents()
+    field.stop()
+    (field.data / "bakes/index.db").write_bytes(b"rot" * 2000)
+    assert "has no bakes" in swardd(field, "backup", field.folder / "backup", status=1)
+    field.data = field.folder / "backup"
+    assert field.start().contents() == contents
 
 
 def test_a_check_finds_damaged_pages(field):
