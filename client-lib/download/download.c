@@ -17,8 +17,11 @@ sward_download_options sward_download_defaults(void)
 
 static sward_status choose_folder(sward_download *download, const char *given, sward_error *error)
 {
-    snprintf(download->folder.text, sizeof download->folder.text, "%s",
-             given ? given : "/var/tmp/sward-XXXXXX");
+    const char *temporary = getenv("TMPDIR");
+    if (given)
+        snprintf(download->folder.text, sizeof download->folder.text, "%s", given);
+    else
+        download->folder = path_in(temporary && *temporary ? temporary : "/var/tmp", "sward-XXXXXX");
     download->temporary = !given && mkdtemp(download->folder.text);
     return given || download->temporary ? SWARD_OK : system_failure(error, "create", download->folder.text);
 }

@@ -32,6 +32,21 @@ bool fingerprints_from_json(const json_t *object, fingerprints *prints)
     return true;
 }
 
+sward_status level_prints_to_json(const level *level, json_t **described, sward_error *error)
+{
+    *described = json_object();
+    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
+        const surface *surface = level_surface_at(level, i);
+        fingerprints prints;
+        TRY(surface_fingerprints(level, surface, PLACEMENT_ALGORITHM, &prints, error));
+        if (json_object_set_new(*described, surface->entity.name,
+                                json_pack("{sb so}", "needs_bake", surface->needs_bake, "fingerprints",
+                                          fingerprints_to_json(&prints))) != 0)
+            return out_of_memory(error);
+    }
+    return *described ? SWARD_OK : out_of_memory(error);
+}
+
 metadata metadata_of(const payload_basis *basis, const payload_header *header)
 {
     metadata made = {.payload = bake_name_of(basis->surface, PAYLOAD_SUFFIX),

@@ -30,4 +30,7 @@ sward_status metadata_parse(span text, const char *name, metadata *parsed, sward
 json_t *fingerprints_to_json(const fingerprints *prints);
 bool fingerprints_from_json(const json_t *object, fingerprints *prints);
 
+/* {SURFACE: {"needs_bake", "fingerprints"}} for every surface. Release `*described` even on failure. */
+sward_status level_prints_to_json(const level *level, json_t **described, sward_error *error);
+
 #endif

@@ -240,7 +240,7 @@ def test_format_1_is_written_on_request_and_upgraded_by_the_next_bake(fetched):
 
 def example(daemon, name, *words):
     done = subprocess.run([BIN / f"example-{name}", *map(str, words)], cwd=daemon.folder, capture_output=True,
-                          text=True, timeout=PATIENCE)
+                          text=True, timeout=PATIENCE, env={**os.environ, "TMPDIR": str(daemon.folder)})
     assert "Sanitizer" not in done.stderr
     return done.returncode, done.stdout.splitlines()
 
@@ -268,5 +268,5 @@ def test_a_game_loads_a_bake_from_a_url_and_leaves_no_file(fetched):
     for url in f"{base}/latest", f"{base}/{fetched.baked['id']}/bake.manifest":
         status, (line,) = example(fetched, "download-bake", url)
         assert status == 0 and int(line.split()[0]) == fetched.baked["blades"]
-        assert not os.path.exists(line.split()[-1])
+        assert line.split()[-1].startswith(str(fetched.folder)) and not os.path.exists(line.split()[-1])
     assert example(fetched, "download-bake", f"{base}/nothing")[0] == 1

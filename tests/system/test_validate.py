@@ -55,6 +55,25 @@ def test_a_bake_with_grass_on_a_surface_that_has_gone_is_not_current(fetched):
     assert verdict(fetched, "out", "--against", "a")["surfaces"]["y"]["state"] == "terrain-mismatch"
 
 
+def test_a_surface_that_needs_no_bake_can_be_behind_and_its_old_payload_is_still_checked(fetched):
+    def behind():
+        reply = verdict(fetched, "out", "--against", "a")
+        assert reply["state"] == "valid" and reply["rendering_behind"] == ("needs no bake" in reply["message"])
+        return reply["rendering_behind"]
+
+    fetched.sward("set a/g needs-bake=off")
+    assert not behind()
+    dab(fetched)
+    assert behind()
+    flip(fetched.folder / "out/g.swardbake", -1)
+    assert state(fetched, "out", "--against", "a") == "corrupt"
+    fetched.sward("bake a")
+    fetched.sward("fetch a out")
+    assert not behind()
+    dab(fetched, 10, 10)
+    assert behind()
+
+
 def test_each_fault_in_the_files_gives_its_state_and_the_first_in_order_wins(fetched):
     out = fetched.folder / "out"
     shutil.copy(out / "y.json", out / "g.json")

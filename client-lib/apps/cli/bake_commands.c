@@ -103,14 +103,15 @@ static void print_fetch(const invocation *call)
 
 static void print_bakes(const invocation *call)
 {
+    static const char *const marks[] = {"followed", "pinned", "damaged"};
     size_t index, tag_index;
     const json_t *bake, *tag;
     json_array_foreach (json_object_get(call->reply, "bakes"), index, bake) {
-        printf("%s  %s  %10.0f blades  %8s%s%s", text_at(bake, "id"),
-               time_in_words(number_at(bake, "time")).text, number_at(bake, "blades"),
-               size_in_words(number_at(bake, "size")).text,
-               json_is_true(json_object_get(bake, "followed")) ? "  followed" : "",
-               json_is_true(json_object_get(bake, "pinned")) ? "  pinned" : "");
+        printf("%s  %s  %10.0f blades  %8s", text_at(bake, "id"), time_in_words(number_at(bake, "time")).text,
+               number_at(bake, "blades"), size_in_words(number_at(bake, "size")).text);
+        for (size_t i = 0; i < COUNT_OF(marks); i++)
+            if (json_is_true(json_object_get(bake, marks[i])))
+                printf("  %s", marks[i]);
         json_array_foreach (json_object_get(bake, "tags"), tag_index, tag)
             printf("  tag %s", json_is_string(tag) ? json_string_value(tag) : "");
         putchar('\n');

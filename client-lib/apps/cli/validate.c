@@ -11,7 +11,7 @@
 /* No surface can have this name. */
 #define LEVEL_CASE "level/"
 
-/* `own` and `against` are each {SURFACE: {"needs_bake", "fingerprints"}}, or NULL. */
+/* `own` and `against` are each from level_prints_to_json, or NULL. */
 typedef struct checking {
     invocation *call;
     const char *folder;
@@ -25,21 +25,6 @@ typedef struct checking {
     buffer checked; /* the metadata of the surfaces that are sound */
 } checking;
 
-static sward_status expectations_of(const level *level, json_t **expected, sward_error *error)
-{
-    *expected = json_object();
-    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
-        const surface *surface = level_surface_at(level, i);
-        fingerprints prints;
-        TRY(surface_fingerprints(level, surface, PLACEMENT_ALGORITHM, &prints, error));
-        if (json_object_set_new(*expected, surface->entity.name,
-                                json_pack("{sb so}", "needs_bake", surface->needs_bake, "fingerprints",
-                                          fingerprints_to_json(&prints))) != 0)
-            return out_of_memory(error);
-    }
-    return *expected ? SWARD_OK : out_of_memory(error);
-}
-
 static sample_care usual_care(const checking *checking)
 {
     return checking->validation.quick ? SAMPLES_NAMED : SAMPLES_CHECKED;
@@ -52,7 +37,7 @@ static sward_status read_export(checking *checking, const char *path, sward_erro
     level *level = NULL;
     sward_status status = level_folder_read(path, &pool, usual_care(checking), &level, error);
     if (status == SWARD_OK)
-        status = expectations_of(level, &checking->against, error);
+        status = level_prints_to_json(level, &checking->against, error);
     level_release(level);
     tile_pool_free(&pool);
     return status;
@@ -97,7 +82,7 @@ static sward_status read_own_level(checking *checking, sward_error *error)
     const sward_status status =
         baked_level_read(validation->files, &checking->pool, care, &checking->level, &cause);
     if (status == SWARD_OK)
-        TRY(expectations_of(checking->level, &checking->own, error));
+        TRY(level_prints_to_json(checking->level, &checking->own, error));
     else if (status == SWARD_NOT_FOUND && checking->against && !validation->heads_suffice)
         return SWARD_OK;
     else
@@ -134,6 +119,11 @@ static sward_status check_by_placing(checking *checking, const char *name, const
     return sound ? SWARD_OK : verdict_add_failure(found, &cause, error);
 }
 
+static bool needs_bake(const json_t *expected)
+{
+    return json_is_true(json_object_get(expected, "needs_bake"));
+}
+
 static sward_status judge(checking *checking, const char *name, baked_surface *baked, verdict *found,
                           sward_error *error)
 {
@@ -144,9 +134,9 @@ static sward_status judge(checking *checking, const char *name, baked_surface *b
         fingerprints present;
         if (expected && !fingerprints_from_json(json_object_get(expected, "fingerprints"), &present))
             return failure(error, SWARD_MALFORMED, "the daemon gave no fingerprints for %s", name);
-        if (expected)
+        if (expected && (needs_bake(expected) || references[i] == checking->own)) {
             baked_surface_compare(baked, name, &present, found);
-        else if (references[i]) {
+        } else if (references[i] && !expected) {
             const verdict strange = verdict_of(
                 SWARD_BAKE_TERRAIN_MISMATCH,
                 "only one of the bake and the level has the surface %s; run \"sward bake\" and fetch it",
@@ -157,9 +147,19 @@ static sward_status judge(checking *checking, const char *name, baked_surface *b
     return check_by_placing(checking, name, baked, found, error);
 }
 
-static bool needs_bake(const json_t *expected)
+/* A game places such a surface from the level beside the bake, so that can be behind, but never invalid. */
+static void compare_unbaked(const checking *checking, const char *name, verdict *found)
 {
-    return !json_is_false(json_object_get(expected, "needs_bake"));
+    const json_t *ours = json_object_get(checking->own, name),
+                 *theirs = json_object_get(checking->against, name);
+    if (!checking->own || !checking->against || needs_bake(theirs) ||
+        json_equal(json_object_get(ours, "fingerprints"), json_object_get(theirs, "fingerprints")))
+        return;
+    verdict behind = verdict_of(
+        SWARD_BAKE_VALID,
+        "the inputs of %s, which needs no bake, are behind; bake and fetch to bring them up to date", name);
+    behind.rendering_behind = true;
+    verdict_merge(found, &behind);
 }
 
 static sward_status check_surfaces(checking *checking, json_t *listed, sward_error *error)
@@ -167,16 +167,18 @@ static sward_status check_surfaces(checking *checking, json_t *listed, sward_err
     const char *name;
     json_t *expected;
     json_object_foreach (listed, name, expected) {
-        const json_t *overriding = json_object_get(checking->against, name);
-        if (!needs_bake(overriding ? overriding : expected) || json_object_get(checking->cases, name))
+        if (json_object_get(checking->cases, name))
             continue;
         TRY(name_check(name, "surface", error));
-        baked_surface baked;
+        const bool needed = needs_bake(expected) || needs_bake(json_object_get(checking->own, name));
+        baked_surface baked = {0};
         verdict found = {0};
-        const sward_status status = judge(checking, name, &baked, &found, error);
+        const sward_status status = needed ? judge(checking, name, &baked, &found, error) : SWARD_OK;
         bake_file_close(&baked.payload.file);
         TRY(status);
-        TRY(add_case(checking, name, &found, baked.sound ? &baked.metadata : NULL, error));
+        compare_unbaked(checking, name, &found);
+        if (needed || found.rendering_behind)
+            TRY(add_case(checking, name, &found, baked.sound ? &baked.metadata : NULL, error));
     }
     return SWARD_OK;
 }

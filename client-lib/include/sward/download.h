@@ -41,7 +41,7 @@ typedef struct sward_download_options {
     const char *ca_file; /* the authorities to trust for https; NULL for the system's */
 
     /* Kept from one download to the next, so that only what it lacks is downloaded. NULL for a new folder
-     * under /var/tmp, which goes when the download is closed. */
+     * under TMPDIR or /var/tmp, which goes when the download is closed. */
     const char *folder;
 
     bool inputs_only;                     /* the level and the hashes of its chunks, but no blades */
