@@ -79,6 +79,7 @@ static sward_status open_port(program *program, const options *options, const li
     const listener_settings settings = {.address = *address,
                                         .certificate = secure ? options->tls_cert : NULL,
                                         .key = secure ? options->tls_key : NULL,
+                                        .painter = options->painter,
                                         .most_sockets = options->connections,
                                         .most_sockets_each = options->address_connections,
                                         .requests_per_second = options->request_rate,

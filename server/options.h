@@ -23,6 +23,7 @@ struct options {
     const char *operand;
 
     char data[PATH_MAX], listen[PATH_MAX], public_url[PATH_MAX], tls_cert[PATH_MAX], tls_key[PATH_MAX];
+    char painter[PATH_MAX];
     unsigned history, threads, cache_mb, tile_mb, import_mb, import_seconds, bake_mb, download_mb;
     unsigned connections, address_connections, request_rate, patience_seconds;
     bool demo, help, version;

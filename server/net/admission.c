@@ -164,7 +164,7 @@ sward_status admission_check_request(struct lws *socket, const char *method, con
     *status = HTTP_STATUS_TOO_MANY_REQUESTS;
     if (!known || !found || route->action != ROUTE_BAKE)
         TRY(count_request(socket, pass, error));
-    if (found && route->action == ROUTE_ABOUT)
+    if (found && (route->action == ROUTE_ABOUT || route->action == ROUTE_PAGE))
         return SWARD_OK;
     *status = known ? lost_status : HTTP_STATUS_UNAUTHORIZED;
     TRY(error_pass_on(known ? &lost : &stranger, error));

@@ -9,6 +9,7 @@
 #include "imports/upload.h"
 #include "net/clients.h"
 #include "net/listener.h"
+#include "net/page.h"
 
 #include <libwebsockets.h>
 
@@ -28,6 +29,7 @@ struct listener {
     alarm_call closing;
     uint64_t close_by_ms;
 
+    page page;
     clients clients;
     size_t socket_count, command_bytes;
     uint64_t quiet_until_ms; /* about sockets that it refuses */
@@ -47,7 +49,8 @@ typedef struct pass {
 /* What a request's path asks for. */
 typedef struct route {
     enum {
-        ROUTE_ABOUT, /* the only one that needs no token */
+        ROUTE_ABOUT, /* these two need no token */
+        ROUTE_PAGE,
         ROUTE_METRICS,
         ROUTE_COMMAND,
         ROUTE_UPLOAD,
@@ -66,10 +69,10 @@ typedef struct route {
 typedef struct answer {
     unsigned status; /* 0 until there is an answer */
     const char *type;
-    char headers[320]; /* beyond those that all have; each ends with CRLF */
+    char headers[512]; /* beyond those that all have; each ends with CRLF */
     uint64_t left;     /* of the body */
     span ready;        /* the part of that which is in memory */
-    char *text;        /* the body, unless it is a bake's file */
+    char *text;        /* the body, unless it is a file */
     bool headers_sent, headers_only, keeps_alive;
 } answer;
 
@@ -149,6 +152,9 @@ void answer_error(connection *connection, unsigned status, const sward_error *er
 /* For a socket that is closed next, and has no connection; or that libwebsockets has not even taken on. */
 void answer_at_once(struct lws *socket, unsigned status, const sward_error *error);
 void answer_on_descriptor(int descriptor, const sward_error *error);
+
+/* page.c */
+sward_status page_answer(connection *connection, sward_error *error);
 
 /* bake_files.c */
 sward_status file_request_start(connection *connection, sward_error *error);

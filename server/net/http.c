@@ -92,20 +92,29 @@ static sward_status expect_command(connection *connection, sward_error *error)
     return SWARD_OK;
 }
 
+static sward_status answer_about(connection *connection, sward_error *error)
+{
+    const sward_error *trouble = store_trouble(connection->listener->swardd->store);
+    if (trouble)
+        return failure(error, SWARD_NOT_READY, "the daemon cannot save: %s", trouble->message);
+    answer_with_new(
+        connection,
+        json_pack("{ss ss ss}", "name", "swardd", "version", SWARD_VERSION, "levels", "/v1/levels"), NULL);
+    return SWARD_OK;
+}
+
 static sward_status start_action(connection *connection, sward_error *error)
 {
     swardd *swardd = connection->listener->swardd;
-    const sward_error *trouble = store_trouble(swardd->store);
     TRY(error_pass_on(&swardd->rooms.ending, error));
     switch (connection->route.action) {
     case ROUTE_ABOUT:
-        if (trouble)
-            return failure(error, SWARD_NOT_READY, "the daemon cannot save: %s", trouble->message);
-        answer_with_new(
-            connection,
-            json_pack("{ss ss ss}", "name", "swardd", "version", SWARD_VERSION, "levels", "/v1/levels"),
-            NULL);
-        return SWARD_OK;
+        return answer_about(connection, error);
+    case ROUTE_PAGE:
+        if (strcmp(connection->route.file.text, PAGE_INDEX) == 0 &&
+            !page_has(&connection->listener->page, PAGE_INDEX))
+            return answer_about(connection, error);
+        return page_answer(connection, error);
     case ROUTE_METRICS:
         answer_text(connection, HTTP_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8",
                     metrics_text(connection->listener, &connection->pass.caller));

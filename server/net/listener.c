@@ -196,6 +196,7 @@ sward_status listener_open(swardd *swardd, const listener_settings *settings, li
     alarm_init(&made->closing, &swardd->clock, on_closing);
     swardd->gate.changed = on_tokens_changed;
     swardd->gate.context = made;
+    TRY(page_load(&made->page, settings->painter, error));
     if (settings->certificate)
         TRY(certificate_check(settings->certificate, settings->key, error));
 
@@ -235,6 +236,7 @@ void listener_free(listener *listener)
     /* On a loop that is not its own, libwebsockets frees its memory only when destroyed a second time. */
     if (listener->context)
         lws_context_destroy(listener->context);
+    page_free(&listener->page);
     clients_free(&listener->clients);
     buffer_free(&listener->outgoing);
     free(listener);

@@ -8,6 +8,7 @@
 typedef struct listener_settings {
     listen_address address;
     const char *certificate, *key;            /* for TLS, or both NULL */
+    const char *painter;                      /* the folder of its files; empty for the usual one */
     unsigned most_sockets, most_sockets_each; /* the second, from one address */
     unsigned requests_per_second;             /* from one client */
     unsigned patience_seconds;                /* with a client that is silent */

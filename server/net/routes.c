@@ -8,7 +8,8 @@ static const struct {
     const char *method, *pattern;
     route route;
 } routes[] = {
-    {"GET", "/", {.action = ROUTE_ABOUT}},
+    {"GET", "/", {.action = ROUTE_PAGE, .file = {PAGE_INDEX}}},
+    {"GET", "/painter/{f}", {.action = ROUTE_PAGE}},
     {"GET", "/healthz", {.action = ROUTE_ABOUT}},
     {"GET", "/metrics", {.action = ROUTE_METRICS}},
     {"POST", "/v1/commands/{c}", {.action = ROUTE_COMMAND}},

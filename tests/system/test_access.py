@@ -29,6 +29,7 @@ COMMAND_ROLES = {
 
 ROUTE_ROLES = {
     "GET /": None,
+    "GET /painter/{f}": None,
     "GET /healthz": None,
     "GET /metrics": "viewer",
     "GET /v1/levels": "viewer",
@@ -89,7 +90,7 @@ def test_every_route_and_command_is_refused_to_all_but_those_who_may(field, admi
                "Sec-WebSocket-Key": "A" * 22 + "=="}
 
     for route, needed in asks:
-        method, path = route.format(l="a", b="latest", f="g.json").split()
+        method, path = route.format(l="a", b="latest", f="index.html" if "painter" in route else "g.json").split()
 
         def answer(token):
             """A command that is let in stops at its unknown argument."""

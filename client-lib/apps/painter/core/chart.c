@@ -1,0 +1,63 @@
+#include "apps/painter/core/chart.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef uint8_t colour[4];
+
+/* For bytes 0, 128 and 255. Height and wind are grey where they are neutral. */
+static const uint8_t ramps[CONTROL_CHANNELS][3][3] = {
+    [SWARD_CHANNEL_DENSITY] = {{22, 24, 28}, {48, 122, 92}, {158, 222, 112}},
+    [SWARD_CHANNEL_HEIGHT] = {{34, 74, 168}, {128, 132, 136}, {255, 196, 84}},
+    [SWARD_CHANNEL_DRYNESS] = {{30, 62, 50}, {160, 132, 56}, {255, 226, 150}},
+    [SWARD_CHANNEL_WIND] = {{92, 44, 120}, {128, 132, 136}, {120, 232, 255}},
+};
+
+static void colour_of(sward_channel channel, int byte, colour made)
+{
+    made[3] = 255;
+    for (int i = 0; i < 3; i++) {
+        if (channel == SWARD_CHANNEL_PRESETS) {
+            /* The golden angle keeps the hues of near ids far apart. */
+            made[i] = byte == 0 ? 24 : (uint8_t)(150 + 80 * cos(byte * 2.39996 - i * 2 * M_PI / 3));
+            continue;
+        }
+        const int low = ramps[channel][byte / 128][i], high = ramps[channel][byte / 128 + 1][i];
+        made[i] = (uint8_t)(low + (high - low) * (byte % 128) / 127);
+    }
+}
+
+static int32_t texel_at(double from, double to, int index, int side, int32_t count)
+{
+    return (int32_t)fmax(0, fmin((from + (to - from) * (index + 0.5) / side) * count, count - 1));
+}
+
+bool chart_paint(const sward_scene *scene, const surface *terrain, sward_channel channel,
+                 const double part[4], int side, buffer *rgba)
+{
+    colour palette[256];
+    for (int byte = 0; byte < 256; byte++)
+        colour_of(channel, byte, palette[byte]);
+    sward_grid grid;
+    if (!sward_scene_grid(scene, terrain->entity.id, channel, &grid))
+        grid.width = grid.height = 1;
+    buffer_clear(rgba);
+    uint8_t *out = buffer_extend(rgba, (size_t)side * (size_t)side * sizeof(colour));
+    uint8_t *row = out ? malloc((size_t)grid.width) : NULL;
+    if (!row)
+        return false;
+
+    memset(row, surface_neutral(terrain, channel), (size_t)grid.width);
+    const int32_t first = texel_at(part[0], part[2], 0, side, grid.width);
+    const int32_t last = texel_at(part[0], part[2], side - 1, side, grid.width);
+    for (int j = 0; j < side; j++) {
+        const int32_t z = texel_at(part[1], part[3], j, side, grid.height);
+        sward_scene_read_texels(scene, terrain->entity.id, channel, (sward_rect){first, z, last + 1, z + 1},
+                                row + first, NULL);
+        for (int i = 0; i < side; i++, out += sizeof(colour))
+            memcpy(out, palette[row[texel_at(part[0], part[2], i, side, grid.width)]], sizeof(colour));
+    }
+    free(row);
+    return true;
+}

@@ -1,0 +1,186 @@
+/* Frames, and the part of the level that they need. */
+#include "apps/painter/core/chart.h"
+#include "apps/painter/core/painter.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Ground further away than this is lost in all but the thinnest haze. */
+#define GROUND_RADIUS_M 16000
+
+/* A view is renewed when the eye has gone this far, and reaches this much further than it must. */
+#define ROAMING_M 8
+
+/* A bake's chunks are all whole, so fewer of them are kept than of a live level's. */
+#define BAKE_RADIUS_M 120
+
+bool painter_gain_context(painter *painter, bool shadows)
+{
+    sward_renderer_options options = sward_renderer_defaults();
+    options.restores_state = false;
+    options.shadow_map_size = shadows ? options.shadow_map_size : 0;
+    sward_error error;
+    painter->shadows = shadows;
+    painter->stirred = true;
+    return painter_check(painter, sward_renderer_create(painter->scene, &options, &painter->renderer, &error),
+                         &error);
+}
+
+void painter_lose_context(painter *painter)
+{
+    sward_stomps_destroy(painter->walkers.stomps);
+    sward_renderer_destroy(painter->renderer);
+    painter->walkers.stomps = NULL;
+    painter->renderer = NULL;
+    still_drop_renderer(painter->bake);
+    still_drop_renderer(painter->sample);
+    tint_forget(&painter->tint);
+}
+
+void painter_set_looks(painter *painter, grass_preview preview, int tinted_channel)
+{
+    painter->stirred |= preview != painter->preview || tinted_channel != painter->tint.channel;
+    painter->preview = preview;
+    tint_set_channel(&painter->tint, tinted_channel);
+}
+
+bool painter_load_bake(painter *painter)
+{
+    sward_error error;
+    still_destroy(painter->bake);
+    painter->bake = NULL;
+    painter->stirred = true;
+    const sward_status status = still_create(buffer_span(&painter->bytes), &painter->bake, &error);
+    buffer_free(&painter->bytes);
+    return painter_check(painter, status, &error);
+}
+
+/* NULL unless that is what the picture is of. */
+static still *shown_bake(const painter *painter)
+{
+    return painter->preview == PREVIEW_BAKE && painter->camera.mode != CAMERA_MAP ? painter->bake : NULL;
+}
+
+static double longest_draw_distance_m(const level *level)
+{
+    double longest_m = 0;
+    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++)
+        longest_m = fmax(longest_m, level_surface_at(level, i)->draw_distance_m);
+    return longest_m;
+}
+
+static sward_status follow_camera(painter *painter, double detail, sward_error *error)
+{
+    const vector eye = painter->camera.eye;
+    const double reach_m = longest_draw_distance_m(painter->scene->level) + ROAMING_M;
+    sward_view view =
+        sward_view_around(eye.x, eye.z, painter->seated && painter->preview == PREVIEW_LIVE ? reach_m : -1);
+    view.ground_radius_m = GROUND_RADIUS_M;
+    view.whole_radius_m = sward_render_whole_radius(painter->scene, detail) + ROAMING_M;
+    const sward_view *last = &painter->view;
+    if (!painter->framed ||
+        (view.blades_radius_m == last->blades_radius_m && view.whole_radius_m == last->whole_radius_m &&
+         hypot(view.x - last->x, view.z - last->z) < ROAMING_M))
+        return SWARD_OK;
+    painter->view = view;
+    return sward_replica_subscribe(painter->replica, &view, error);
+}
+
+bool painter_prepare(painter *painter, double detail)
+{
+    sward_error error;
+    painter_check(painter, follow_camera(painter, detail, &error), &error);
+    const bool stomping = walkers_gather(painter);
+    const still *bake = shown_bake(painter);
+    /* A frame before the camera has found its place would only delay the first good one. */
+    return painter->renderer && painter->seated &&
+           (painter->stirred || stomping || (bake && bake->unfinished) ||
+            sward_renderer_is_behind(painter->renderer));
+}
+
+/* The live renderer begins every frame, whatever is shown, so that it is never behind for long. */
+static sward_status draw(painter *painter, sward_frame *frame, double elapsed_s, const sward_renderer **drawn,
+                         sward_error *error)
+{
+    const camera *camera = &painter->camera;
+    still *bake = shown_bake(painter);
+    TRY(walkers_stomp(painter, elapsed_s, error));
+    frame->stomps = painter->walkers.stomps;
+    TRY(sward_renderer_begin(painter->renderer, frame, error));
+    if (bake) {
+        const double radius_m = fmin(BAKE_RADIUS_M, longest_draw_distance_m(bake->scene.level));
+        TRY(still_fill(bake, camera->eye.x, camera->eye.z, radius_m, error));
+        TRY(still_need_renderer(bake, painter->shadows, error));
+        frame->stomps = NULL;
+        TRY(sward_renderer_begin(bake->renderer, frame, error));
+    }
+
+    sward_renderer *renderer = bake ? bake->renderer : painter->renderer;
+    sward_pass pass = sward_pass_defaults(SWARD_PASS_FORWARD);
+    if (camera->mode == CAMERA_MAP)
+        pass.parts = SWARD_PART_GROUND;
+    else if (!bake && painter->preview != PREVIEW_LIVE)
+        pass.parts = SWARD_PART_GROUND | SWARD_PART_SKY;
+    *drawn = renderer;
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    TRY(sward_renderer_draw(renderer, &pass, error));
+    glViewport(0, 0, frame->width, frame->height);
+    return tint_draw(&painter->tint, painter->scene, camera, renderer, error);
+}
+
+double painter_draw(painter *painter, int width, int height, double detail, double time_s, double elapsed_s)
+{
+    float to_clip[16];
+    sward_frame frame = camera_frame(&painter->camera, to_clip);
+    frame.width = width;
+    frame.height = height;
+    frame.detail = detail;
+    frame.time_s = time_s;
+    painter->stirred = false;
+
+    const sward_renderer *drawn = NULL;
+    sward_error error;
+    if (!painter->renderer ||
+        !painter_check(painter, draw(painter, &frame, elapsed_s, &drawn, &error), &error))
+        return -1;
+    sward_render_counters counters = {.size = sizeof counters};
+    sward_renderer_get_counters(drawn, &counters);
+    return (double)counters.blades_drawn;
+}
+
+const void *painter_chart(painter *painter, uint32_t surface_id, sward_channel channel, int side)
+{
+    const surface *terrain = level_surface(painter->scene->level, surface_id);
+    buffer *out = reply_begin(painter);
+    return terrain && chart_paint(painter->scene, terrain, channel, (double[]){0, 0, 1, 1}, side, out)
+               ? out->data
+               : NULL;
+}
+
+static sward_status draw_thumbnail(painter *painter, sward_kind kind, uint32_t id, int side)
+{
+    sward_frame frame = sward_frame_defaults();
+    const sward_pass pass = sward_pass_defaults(SWARD_PASS_FORWARD);
+    frame.width = frame.height = side;
+    frame.detail = 8;
+    if (!painter->sample)
+        TRY(still_create((span){0}, &painter->sample, NULL));
+    TRY(still_sow(painter->sample, painter->scene->level, (entity_kind)kind, id, &frame, NULL));
+    TRY(still_need_renderer(painter->sample, false, NULL));
+    TRY(sward_renderer_begin(painter->sample->renderer, &frame, NULL));
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    painter->stirred = true;
+    return sward_renderer_draw(painter->sample->renderer, &pass, NULL);
+}
+
+const void *painter_thumbnail(painter *painter, sward_kind kind, uint32_t id, int side)
+{
+    const size_t row_bytes = (size_t)side * 4, size = row_bytes * (size_t)side;
+    uint8_t *pixels = buffer_extend(reply_begin(painter), 2 * size);
+    if (!pixels || !painter->renderer || draw_thumbnail(painter, kind, id, side) != SWARD_OK)
+        return NULL;
+    glReadPixels(0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, pixels + size);
+    for (size_t row = 0; row < (size_t)side; row++)
+        memcpy(pixels + row * row_bytes, pixels + 2 * size - (row + 1) * row_bytes, row_bytes);
+    return pixels;
+}

@@ -1,0 +1,99 @@
+/* The pointer on the ground, and the strokes that it makes. */
+#include "apps/painter/core/json.h"
+#include "apps/painter/core/painter.h"
+#include "apps/viewer/props.h"
+
+static void show_artist(painter *painter)
+{
+    const hand *hand = &painter->hand;
+    sward_presence presence = sward_presence_defaults();
+    if (hand->under.surface && hand->brush.radius_m > 0) {
+        vector_store(hand->under.at, presence.brush_at);
+        presence.brush_radius_m = hand->brush.radius_m;
+        presence.channel = hand->brush.channel;
+        presence.painting = hand->paints;
+    }
+    if (painter->camera.mode == CAMERA_WALK) {
+        vector_store(along(painter->camera.pivot, UPWARD, -HEAD_HEIGHT_M), presence.body_at);
+        presence.body_radius_m = BODY_RADIUS_M;
+        presence.body_height_m = BODY_HEIGHT_M;
+    }
+    sward_replica_show(painter->replica, &presence, NULL);
+}
+
+void hand_update(painter *painter)
+{
+    hand *hand = &painter->hand;
+    const ray ray = camera_ray(&painter->camera, hand->pointer[0], hand->pointer[1]);
+    const ground_hit hit = hand->hovers ? ray_meets_ground(ray, painter->scene) : (ground_hit){0};
+    /* A stroke that runs off the ground goes on level, so that it can paint an edge. */
+    if (hit.surface || !hand->paints)
+        hand->under = hit;
+    else
+        ray_meets_level(ray, hand->under.at.y, &hand->under.at);
+    show_artist(painter);
+}
+
+void painter_set_brush(painter *painter, sward_channel channel, sward_tool tool, float value, float radius_m,
+                       float strength, float hardness, bool pressure_sizes, bool pressure_strengthens)
+{
+    painter->hand.brush = (sward_brush){.size = sizeof(sward_brush),
+                                        .channel = channel,
+                                        .tool = tool,
+                                        .value = value,
+                                        .radius_m = radius_m,
+                                        .strength = strength,
+                                        .hardness = hardness,
+                                        .pressure_scales_radius = pressure_sizes,
+                                        .pressure_scales_strength = pressure_strengthens};
+    show_artist(painter);
+}
+
+void painter_hover(painter *painter, bool hovers, double x, double y)
+{
+    painter->hand.hovers = hovers;
+    painter->hand.pointer[0] = x;
+    painter->hand.pointer[1] = y;
+    hand_update(painter);
+}
+
+bool painter_begin_stroke(painter *painter, bool one_surface)
+{
+    hand *hand = &painter->hand;
+    const uint32_t surface = one_surface ? hand->under.surface : SWARD_EVERY_SURFACE;
+    sward_error error;
+    if (hand->under.surface && !hand->paints)
+        hand->paints = painter_check(
+            painter, sward_replica_begin_stroke(painter->replica, surface, &hand->brush, &error), &error);
+    return hand->paints;
+}
+
+void painter_extend_stroke(painter *painter, double x, double y, float pressure)
+{
+    painter_hover(painter, true, x, y);
+    const vector at = painter->hand.under.at;
+    const sward_point point = {at.x, at.y, at.z, pressure};
+    sward_error error;
+    if (painter->hand.paints)
+        painter_check(painter, sward_replica_add_points(painter->replica, &point, 1, &error), &error);
+}
+
+void painter_end_stroke(painter *painter)
+{
+    sward_error error;
+    if (painter->hand.paints)
+        painter_check(painter, sward_replica_end_stroke(painter->replica, &error), &error);
+    painter->hand.paints = false;
+    hand_update(painter);
+}
+
+const char *painter_under(painter *painter)
+{
+    const ground_hit hit = painter->hand.under;
+    if (!hit.surface)
+        return "null";
+    put_format(reply_begin(painter), "{\"surface\":%u,\"at\":[%.3f,%.3f,%.3f],\"preset\":%u}", hit.surface,
+               hit.at.x, hit.at.y, hit.at.z,
+               sward_scene_preset_at(painter->scene, hit.surface, hit.at.x, hit.at.z));
+    return reply_end(painter);
+}

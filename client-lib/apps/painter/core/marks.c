@@ -1,0 +1,231 @@
+/* What is drawn over the picture: brushes, locks, bodies, volumes and their handles. */
+#include "apps/painter/core/json.h"
+#include "apps/painter/core/painter.h"
+#include "apps/painter/core/pen.h"
+#include "apps/viewer/props.h"
+
+#include <math.h>
+
+/* Beside the selected one, of those that are on the screen. */
+#define MOST_VOLUMES 200
+
+/* --- Volumes --- */
+
+static void draw_box(pen *pen, vector centre, const vector half[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        for (int edge = 0; edge < 4; edge++) {
+            const vector middle = along(along(centre, half[(axis + 1) % 3], edge & 1 ? 1 : -1),
+                                        half[(axis + 2) % 3], edge & 2 ? 1 : -1);
+            pen_line(pen, along(middle, half[axis], -1), along(middle, half[axis], 1));
+        }
+    }
+}
+
+/* Two domes that are `reach` from the centre. Without that, it is an ellipsoid. */
+static void draw_rounded(pen *pen, vector centre, const vector half[3], vector reach)
+{
+    for (int side = -1; side <= 1; side += 2) {
+        const vector end = along(centre, reach, side), dome = along((vector){0}, half[1], side);
+        pen_arc(pen, end, half[0], half[2], 2);
+        for (int axis = 0; axis < 3; axis += 2) {
+            const vector flank = along(centre, half[axis], side);
+            pen_arc(pen, end, half[axis], dome, 1);
+            pen_line(pen, along(flank, reach, -1), along(flank, reach, 1));
+        }
+    }
+}
+
+static void draw_solid(pen *pen, uint32_t shape, vector centre, const volume_frame *frame)
+{
+    const double dome_m = frame->half_m[shape == SHAPE_CAPSULE ? 0 : 1];
+    vector half[3];
+    for (int i = 0; i < 3; i++)
+        half[i] = along((vector){0}, vector_of(frame->axes[i]), i == 1 ? dome_m : frame->half_m[i]);
+    if (shape == SHAPE_BOX)
+        draw_box(pen, centre, half);
+    else
+        draw_rounded(pen, centre, half,
+                     along((vector){0}, vector_of(frame->axes[1]), frame->half_m[1] - dome_m));
+}
+
+static void draw_outline(pen *pen, const volume *volume, const volume_frame *frame)
+{
+    const size_t count = volume_point_count(volume);
+    const bool is_path = volume->shape == SHAPE_PATH;
+    for (size_t i = 0; i < count - is_path; i++) {
+        const vector from = outline_point(pen->scene, volume, frame, i);
+        const vector to = outline_point(pen->scene, volume, frame, (i + 1) % count);
+        const double heading = atan2(to.z - from.z, to.x - from.x);
+        const vector aside = {-sin(heading) * frame->half_m[0], 0, cos(heading) * frame->half_m[0]};
+        pen_trail(pen, along(from, aside, 1), along(to, aside, 1));
+        if (is_path)
+            pen_trail(pen, along(from, aside, -1), along(to, aside, -1));
+    }
+}
+
+static void draw_wind(pen *pen, const volume *volume, const volume_frame *frame)
+{
+    const vector turned = along(along((vector){0}, vector_of(frame->axes[0]), volume->wind_direction[0]),
+                                vector_of(frame->axes[2]), volume->wind_direction[1]);
+    const double heading = atan2(turned.z, turned.x),
+                 reach_m = 0.7 * fmin(frame->half_m[0], frame->half_m[2]);
+    const vector way = {cos(heading) * reach_m, 0, sin(heading) * reach_m}, aside = {-way.z, 0, way.x};
+    const vector centre = vector_of(volume->at), tip = along(centre, way, 1), neck = along(centre, way, 0.6);
+    pen_open(pen, "wind", volume->entity.id);
+    pen_line(pen, along(centre, way, -1), tip);
+    pen_line(pen, along(neck, aside, 0.25), tip);
+    pen_line(pen, tip, along(neck, aside, -0.25));
+    pen_close(pen, NULL, centre);
+}
+
+static void draw_volume(pen *pen, const volume *volume, const char *kind)
+{
+    const volume_frame frame = volume_frame_of(volume);
+    pen_open(pen, kind, volume->entity.id);
+    if (volume_is_outline(volume))
+        draw_outline(pen, volume, &frame);
+    else
+        draw_solid(pen, volume->shape, vector_of(volume->at), &frame);
+    pen_close(pen, volume->entity.name, volume_middle(pen->scene, volume));
+    if (!is_none(volume->wind_direction[0]))
+        draw_wind(pen, volume, &frame);
+}
+
+static void draw_handles(pen *pen, const volume *volume)
+{
+    static const char *const names[] = {"move", "lift", "turn", "size-x", "size-y", "size-z", "point"};
+    const vector middle = volume_middle(pen->scene, volume);
+    for (uint32_t handle = 0; handle < HANDLE_POINT + volume_point_count(volume); handle++) {
+        vector place;
+        if (!handle_place(pen->scene, pen->camera, volume, handle, &place))
+            continue;
+        pen_open(pen, "handle", handle);
+        if (handle < HANDLE_SIZE || !volume_is_outline(volume))
+            pen_line(pen, middle, place);
+        pen_close(pen, names[handle < HANDLE_POINT ? handle : HANDLE_POINT], place);
+    }
+}
+
+static bool is_in_sight(const camera *camera, const volume *volume)
+{
+    const bounds box = volume_bounds(volume);
+    const vector middle = {(box.low[0] + box.high[0]) / 2, camera->pivot.y, (box.low[2] + box.high[2]) / 2};
+    const double radius_m = hypot(box.high[0] - middle.x, box.high[2] - middle.z);
+    return hypot(middle.x - camera->pivot.x, middle.z - camera->pivot.z) - radius_m <
+           60 + 2 * camera->distance_m;
+}
+
+static void draw_volumes(pen *pen, uint32_t selected)
+{
+    const catalog *all = pen->scene->level->catalogs[ENTITY_VOLUME];
+    for (size_t i = 0, drawn = 0; i < all->count && drawn < MOST_VOLUMES; i++) {
+        const volume *each = (const volume *)all->entities[i];
+        if (each->entity.id != selected && is_in_sight(pen->camera, each)) {
+            draw_volume(pen, each, "volume");
+            drawn++;
+        }
+    }
+    const volume *held = volume_of(pen->scene, selected);
+    if (held) {
+        draw_volume(pen, held, "selected");
+        draw_handles(pen, held);
+    }
+}
+
+/* --- People --- */
+
+static void draw_region(pen *pen, const char *kind, const sward_lock *lock)
+{
+    const double y = pen->camera->pivot.y;
+    const vector corners[] = {
+        {lock->x0, y, lock->z0}, {lock->x1, y, lock->z0}, {lock->x1, y, lock->z1}, {lock->x0, y, lock->z1}};
+    /* One on the whole level has no edge. */
+    if (!(fabs(lock->x1 - lock->x0) < 2 * WORLD_REACH_M))
+        return;
+    pen_open(pen, kind, lock->id);
+    for (int i = 0; i < 4; i++)
+        pen_trail(pen, corners[i], corners[(i + 1) % 4]);
+    pen_close(pen, lock->artist, draped(pen->scene, along(corners[0], between(corners[0], corners[2]), 0.5)));
+}
+
+static void draw_body(pen *pen, uint32_t id, const char *name, vector feet, double radius_m, double height_m)
+{
+    const volume_frame upright = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {radius_m, height_m / 2, radius_m}};
+    pen_open(pen, name ? "colleague" : "body", id);
+    draw_solid(pen, SHAPE_CAPSULE, along(feet, UPWARD, height_m / 2), &upright);
+    pen_close(pen, name, along(feet, UPWARD, height_m));
+}
+
+static void draw_colleague(pen *pen, const sward_colleague *colleague)
+{
+    const sward_presence *shown = colleague->presence;
+    if (shown->body_radius_m > 0) {
+        draw_body(pen, colleague->id, colleague->name, vector_of(shown->body_at), shown->body_radius_m,
+                  shown->body_height_m);
+    } else if (shown->brush_radius_m > 0) {
+        pen_open(pen, "colleague", colleague->id);
+        pen_ring(pen, vector_of(shown->brush_at), shown->brush_radius_m);
+        pen_close(pen, colleague->name, vector_of(shown->brush_at));
+    }
+}
+
+static void draw_stomp_bounds(pen *pen, const walkers *walkers)
+{
+    double lines[SWARD_STOMP_OUTLINE_LINES][2][3];
+    pen_open(pen, "bounds", 0);
+    for (size_t i = 0; i < walkers->count; i++)
+        if (sward_stomp_outline(&walkers->bodies[i], lines))
+            for (int line = 0; line < SWARD_STOMP_OUTLINE_LINES; line++)
+                pen_line(pen, vector_of(lines[line][0]), vector_of(lines[line][1]));
+    pen_close(pen, NULL, (vector){0});
+}
+
+static void draw_brush(pen *pen, const hand *hand)
+{
+    pen_open(pen, "brush", 0);
+    pen_ring(pen, hand->under.at, hand->brush.radius_m);
+    pen_close(pen, "", hand->under.at);
+    if (hand->brush.channel == SWARD_CHANNEL_PRESETS)
+        return;
+    pen_open(pen, "core", 0);
+    pen_ring(pen, hand->under.at, hand->brush.radius_m * hand->brush.hardness);
+    pen_close(pen, NULL, hand->under.at);
+}
+
+static pen begin_marks(painter *painter)
+{
+    const pen pen = {.out = reply_begin(painter), .camera = &painter->camera, .scene = painter->scene};
+    put_u8(pen.out, '[');
+    return pen;
+}
+
+const char *painter_marks(painter *painter, bool volumes, uint32_t selected)
+{
+    pen pen = begin_marks(painter);
+    const sward_lock *lock;
+    for (size_t i = 0; (lock = sward_replica_lock(painter->replica, i)); i++)
+        draw_region(&pen, "lock", lock);
+    const sward_colleague *colleague;
+    for (size_t i = 0; (colleague = sward_replica_colleague(painter->replica, i)); i++)
+        draw_colleague(&pen, colleague);
+    if (volumes)
+        draw_volumes(&pen, selected);
+    if (painter->camera.mode == CAMERA_WALK)
+        draw_body(&pen, 0, NULL, along(painter->camera.pivot, UPWARD, -HEAD_HEIGHT_M), BODY_RADIUS_M,
+                  BODY_HEIGHT_M);
+    if (painter->walkers.show_bounds)
+        draw_stomp_bounds(&pen, &painter->walkers);
+    if (painter->hand.under.surface && painter->hand.brush.radius_m > 0)
+        draw_brush(&pen, &painter->hand);
+    put_u8(pen.out, ']');
+    return reply_end(painter);
+}
+
+const char *painter_region_mark(painter *painter, double x0, double z0, double x1, double z1)
+{
+    pen pen = begin_marks(painter);
+    draw_region(&pen, "region", &(sward_lock){.x0 = x0, .z0 = z0, .x1 = x1, .z1 = z1});
+    put_u8(pen.out, ']');
+    return reply_end(painter);
+}

@@ -1,0 +1,105 @@
+// Forms of settings, made from the core's tables of fields.
+import { make, refill } from "./dom.js";
+import { Kind, ask, mayPaint } from "./engine.js";
+import { complain } from "./notices.js";
+
+/** @typedef {import("./core.js").Field} Field */
+/** @typedef {{controls: (HTMLInputElement | HTMLSelectElement)[], show: (numbers: number[]) => void, read: () => unknown}} Editor */
+
+/** @param {{id: number, name: string}[]} options @returns {Editor} */
+function listEditor(options) {
+  const list = make("select", {}, ...options.map(({ id, name }) => make("option", { value: String(id) }, name)));
+  return { controls: [list], show: ([id]) => (list.value = String(id)), read: () => options[list.selectedIndex].name };
+}
+
+/** @returns {Editor} */
+function switchEditor() {
+  const box = make("input", { type: "checkbox" });
+  return { controls: [box], show: ([on]) => (box.checked = on !== 0), read: () => box.checked };
+}
+
+/** @returns {Editor} */
+function colourEditor() {
+  const well = make("input", { type: "color" });
+  return {
+    controls: [well],
+    show: (parts) => (well.value = `#${parts.map((part) => Math.round(part * 255).toString(16).padStart(2, "0")).join("")}`),
+    read: () => [1, 3, 5].map((at) => Number((parseInt(well.value.slice(at, at + 2), 16) / 255).toFixed(3))),
+  };
+}
+
+/**
+ * Emptying any part of an optional setting makes it "none".
+ * @param {Field} field @returns {Editor}
+ */
+function numberEditor(field) {
+  const boxes = Array.from({ length: field.count }, () => make("input", { type: "number", min: String(field.low),
+    max: String(field.high), step: field.type === "integer" ? "1" : "any", placeholder: field.optional ? "none" : "" }));
+  let wasNone = false;
+  return {
+    controls: boxes,
+    show(numbers) {
+      wasNone = numbers.length === 0;
+      boxes.forEach((box, index) => (box.value = wasNone ? "" : String(Number(numbers[index].toPrecision(10)))));
+    },
+    read() {
+      if (field.optional && !wasNone && boxes.some((box) => !box.value)) return null;
+      const numbers = boxes.map((box) => Number(box.value));
+      return field.count === 1 ? numbers[0] : numbers;
+    },
+  };
+}
+
+/** @param {Field} field */
+function editorFor(field) {
+  if (field.type === "choice") return listEditor(field.choices.map((name, id) => ({ id, name })));
+  if (field.type === "preset") return listEditor(ask("names", Kind.PRESET));
+  if (field.type === "switch") return switchEditor();
+  return field.name.includes("colour") ? colourEditor() : numberEditor(field);
+}
+
+/**
+ * Gives a function that shows one thing's settings in `container`, and leaves alone what is being typed.
+ * @param {HTMLElement} container @param {number} kind
+ * @param {(id: number, settings: object) => Promise<unknown>} save
+ * @param {(name: string, settings: import("./core.js").Settings) => boolean} wanted
+ */
+export function settingsForm(container, kind, save, wanted = () => true) {
+  const fields = ask("fields", kind);
+
+  /** @type {Map<string, Editor>} */
+  const editors = new Map();
+
+  /** @param {Field} field @param {number} id */
+  function rowFor(field, id) {
+    const editor = editorFor(field);
+    const label = field.name[0].toUpperCase() + field.name.slice(1).replace(/-/g, " ");
+    editors.set(field.name, editor);
+    editor.controls.forEach((control, index) => {
+      control.setAttribute("aria-label", editor.controls.length > 1 ? `${label} ${index + 1}` : label);
+      control.disabled = !mayPaint();
+      control.oninput = () => (control.dataset.typed = "");
+      control.onchange = () => save(id, { [field.name]: editor.read() }).catch(complain).then(() => {
+        delete control.dataset.typed;
+        show(shownId);
+      });
+    });
+    return make("div", { className: "field", title: field.help }, make("span", {}, label), make("div", {}, ...editor.controls));
+  }
+
+  let shownId = 0;
+
+  /** @param {number} id */
+  function show(id) {
+    const settings = ask("settings", kind, id);
+    const shown = settings ? fields.filter((field) => wanted(field.name, settings)) : [];
+    shownId = id;
+    refill(container, [id, shown.map((field) => field.name), mayPaint(), ask("names", Kind.PRESET)], () => {
+      editors.clear();
+      return shown.map((field) => rowFor(field, id));
+    });
+    for (const [name, editor] of editors)
+      if (settings && !editor.controls.some((control) => "typed" in control.dataset)) editor.show(settings[name]);
+  }
+  return show;
+}

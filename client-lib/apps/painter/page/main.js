@@ -1,0 +1,44 @@
+// Starts the page.
+import { startBakes } from "./bakes.js";
+import { startBrush } from "./brush.js";
+import { on } from "./bus.js";
+import { bindChoices, choices, choose } from "./choices.js";
+import { bindLogin, level, takeTokenFromLink } from "./daemon.js";
+import { startEngine } from "./engine.js";
+import { startHistory } from "./history.js";
+import { startImports } from "./imports.js";
+import { startKeys } from "./keys.js";
+import { bindLevels, enterUsualLevel, listLevels } from "./levels.js";
+import { startLine } from "./line.js";
+import { cover, messageOf } from "./notices.js";
+import { startPlants } from "./plants.js";
+import { startPointer } from "./pointer.js";
+import { startRegion } from "./region.js";
+import { startStatus } from "./status.js";
+import { startTeam } from "./team.js";
+import { startTerrains } from "./terrains.js";
+import { startView } from "./view.js";
+import { startVolumes } from "./volumes.js";
+
+const PARTS = [startLine, startStatus, startView, startBrush, startPointer, startKeys, startRegion, startTerrains,
+  startImports, startPlants, startVolumes, startTeam, startHistory, startBakes];
+
+function showTab() {
+  for (const panel of document.querySelectorAll("section"))
+    panel.hidden = panel.dataset.tab !== choices.tab;
+}
+
+async function start() {
+  takeTokenFromLink();
+  bindLogin();
+  bindChoices();
+  bindLevels();
+  if (!level) return enterUsualLevel();
+  await Promise.all([startEngine(choices.artist), listLevels()]);
+  on(["choices"], showTab);
+  for (const startPart of PARTS) startPart();
+  document.body.classList.add("started");
+  return choose({});
+}
+
+start().catch((error) => cover("The painter cannot start", messageOf(error)));

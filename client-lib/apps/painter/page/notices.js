@@ -1,0 +1,38 @@
+// What the artist is told: warnings and refusals in a corner, and what stops all work across the view.
+import { button, element, make, setText } from "./dom.js";
+
+const MOST_NOTICES = 4;
+const SHOWN_MS = 7000;
+
+/**
+ * A warning stays until it is dismissed.
+ * @param {string} text @param {"note" | "warning" | "error"} kind
+ */
+export function notify(text, kind = "note") {
+  const notices = element("notices");
+  if ([...notices.querySelectorAll("span")].some((shown) => shown.textContent === text)) return;
+  const notice = make("div", { className: `notice ${kind}` }, make("span", {}, text));
+  const close = button("×", () => notice.remove(), "quiet");
+  close.setAttribute("aria-label", "Dismiss");
+  notice.append(close);
+  notices.append(notice);
+  const passing = notices.querySelectorAll(".notice:not(.warning)");
+  if (passing.length > MOST_NOTICES) passing[0].remove();
+  if (kind !== "warning") setTimeout(() => notice.remove(), SHOWN_MS);
+}
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {unknown} error */
+export const complain = (error) => notify(messageOf(error), "error");
+
+/**
+ * An empty title takes it away.
+ * @param {string} title @param {string} detail
+ */
+export function cover(title, detail = "") {
+  element("cover").hidden = !title;
+  setText("cover-title", title);
+  setText("cover-detail", detail);
+}

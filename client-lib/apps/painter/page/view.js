@@ -1,0 +1,148 @@
+// The picture. A frame is drawn only when something has changed, and not before the GPU has finished the last.
+import { on, tell } from "./bus.js";
+import { choices, choose } from "./choices.js";
+import { element, find, setText } from "./dom.js";
+import { Kind, Mode, adoptContext, ask, call, spreadNews } from "./engine.js";
+import { travel } from "./keys.js";
+import { flush } from "./line.js";
+import { showMarks } from "./marks.js";
+import { cover, notify } from "./notices.js";
+import { expectSlowGpu, noteFrame, quality } from "./quality.js";
+import { takeThumbnails } from "./thumbnails.js";
+
+/** After a stall, the camera moves no further than it would in this long. */
+const LONGEST_STEP_S = 0.25;
+
+const canvas = find("picture", HTMLCanvasElement);
+
+/** For tools and tests. `grassAt` is when the first frame with blades was finished, as performance.now(). */
+export const drawn = { frames: 0, blades: 0, grassAt: 0, idle: true };
+
+/** @type {WebGL2RenderingContext | null} */
+let gl = null;
+
+/** @type {WebGLSync | null} */
+let fence = null;
+let askedAt = 0;
+let steppedAt = 0;
+let windSeconds = 0;
+let lastDetail = 0;
+let shadows = true;
+
+function wake() {
+  if (!drawn.idle) return;
+  drawn.idle = false;
+  steppedAt = performance.now();
+  requestAnimationFrame(step);
+}
+
+/** @param {WebGL2RenderingContext} context */
+function gpuIsBusy(context) {
+  if (!fence) return false;
+  if (context.getSyncParameter(fence, context.SYNC_STATUS) === context.UNSIGNALED) return true;
+  context.deleteSync(fence);
+  fence = null;
+  noteFrame(performance.now() - askedAt);
+  if (drawn.blades > 0 && !drawn.grassAt) drawn.grassAt = performance.now();
+  return false;
+}
+
+/**
+ * Returns whether it drew.
+ * @param {WebGL2RenderingContext} context
+ */
+function drawIfChanged(context) {
+  const { detail, scale, name } = quality();
+  const pixels = (choices.mode === Mode.MAP ? 1 : scale) * Math.min(devicePixelRatio, 2);
+  const width = Math.max(1, Math.round(canvas.clientWidth * pixels));
+  const height = Math.max(1, Math.round(canvas.clientHeight * pixels));
+  if (canvas.width !== width || canvas.height !== height || detail !== lastDetail) {
+    Object.assign(canvas, { width, height });
+    call("resize", canvas.clientWidth, canvas.clientHeight);
+    lastDetail = detail;
+  }
+  takeThumbnails(Math.min(width, height));
+  const blows = choices.animate && choices.mode !== Mode.MAP;
+  if (!call("prepare", detail) && !blows) return false;
+
+  const now = performance.now();
+  const elapsedSeconds = (now - askedAt) / 1000;
+  windSeconds += blows ? Math.min(elapsedSeconds, LONGEST_STEP_S) : 0;
+  askedAt = now;
+  drawn.blades = call("draw", width, height, detail, windSeconds, elapsedSeconds);
+  drawn.frames++;
+  fence = context.fenceSync(context.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  context.flush();
+  setText("drawn", drawn.blades > 0 ? `${drawn.blades.toLocaleString()} blades, ${name} detail` : "");
+  return drawn.blades >= 0;
+}
+
+function step() {
+  const now = performance.now();
+  const travels = travel(Math.min((now - steppedAt) / 1000, LONGEST_STEP_S));
+  steppedAt = now;
+  const draws = gl !== null && !gl.isContextLost() && (gpuIsBusy(gl) || drawIfChanged(gl));
+  call("prepare", quality().detail);
+  showMarks();
+  spreadNews();
+  flush();
+  drawn.idle = !travels && !draws;
+  if (!drawn.idle) requestAnimationFrame(step);
+}
+
+function isSoftware() {
+  const probe = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
+  const names = probe && probe.getExtension("WEBGL_debug_renderer_info");
+  return !probe || (names !== null && /SwiftShader|llvmpipe/.test(probe.getParameter(names.UNMASKED_RENDERER_WEBGL)));
+}
+
+function useContext() {
+  if (!gl) return;
+  adoptContext(gl);
+  call("gain_context", shadows);
+  tell("stirred");
+}
+
+/** A GPU that is only software gets neither shadows nor smooth edges, unless high detail was chosen before. */
+function openContext() {
+  const software = isSoftware();
+  if (software) expectSlowGpu();
+  shadows = !software || choices.quality === "high";
+  gl = canvas.getContext("webgl2", { alpha: false, antialias: shadows, powerPreference: "high-performance" });
+  if (!gl) {
+    cover("This browser has no WebGL 2", "The painter needs it to draw. Use a current Chrome, Edge, Firefox or Safari, " +
+      "and turn on graphics acceleration in its settings. The panels work without it.");
+  }
+  canvas.addEventListener("webglcontextlost", (event) => {
+    event.preventDefault();
+    fence = null;
+    call("lose_context");
+    cover("The graphics driver was reset", "Your work is safe. The picture comes back by itself.");
+  });
+  canvas.addEventListener("webglcontextrestored", () => {
+    cover("");
+    useContext();
+  });
+  useContext();
+}
+
+function applyChoices() {
+  if (!call("set_mode", choices.mode)) {
+    notify("There is no ground to walk on in the middle of the view.");
+    choose({ mode: Mode.FREE });
+  }
+  call("set_looks", choices.preview, choices.overlay || choices.mode === Mode.MAP ? choices.channel : -1);
+  call("set_stomping", choices.stomp, choices.stompBounds);
+  Object.assign(document.body.dataset, { tool: choices.tool, mode: choices.mode });
+}
+
+export function startView() {
+  openContext();
+  on(["choices"], applyChoices);
+  on(["stirred"], wake);
+  on(["synced"], () => (element("empty").hidden = ask("names", Kind.SURFACE).length > 0));
+  new ResizeObserver(() => {
+    call("resize", canvas.clientWidth, canvas.clientHeight);
+    tell("stirred");
+  }).observe(canvas);
+}
