@@ -56,9 +56,9 @@ sward_status replica_greet(sward_replica *replica, bool resumes, sward_error *er
 {
     const message hello = {.type = MESSAGE_HELLO,
                            .version = PROTOCOL_VERSION,
-                           .capabilities = resumes ? HELLO_RESUMES : 0,
+
                            .identity = replica->identity,
-                           .batch = outbox_first_repeat(&replica->outbox),
+                           .attempt = replica->attempt + resumes,
                            .payload = span_of_text(replica->artist)};
     const message view = {.type = MESSAGE_VIEW, .view_number = replica->view_number, .view = replica->view};
     greeting greeting = {0};
@@ -68,8 +68,10 @@ sward_status replica_greet(sward_replica *replica, bool resumes, sward_error *er
         put_holdings(&greeting, replica);
     if (resumes && greeting.status == SWARD_OK)
         greeting.status = letters_add(&greeting.letters, &view, NULL);
-    if (greeting.status == SWARD_OK)
+    if (greeting.status == SWARD_OK) {
         outbox_start_over(&replica->outbox, &greeting.letters);
+        replica->attempt = hello.attempt;
+    }
     letters_discard(&greeting.letters);
     buffer_free(&greeting.holdings);
     return greeting.status == SWARD_OK ? SWARD_OK : out_of_memory(error);

@@ -83,8 +83,7 @@ void outbox_take(outbox *outbox)
         put_bytes(taken, next->bytes.data, next->bytes.size);
         if (taken->failed)
             return;
-        outbox->last_sent_batch =
-            next->batch > outbox->last_sent_batch ? next->batch : outbox->last_sent_batch;
+
         if (next->batch)
             list_append(&outbox->sent, link);
         else
@@ -128,16 +127,6 @@ bool outbox_note_settled(outbox *outbox, uint64_t batch)
         letter_at(link)->batch = 0;
     }
     return true;
-}
-
-uint64_t outbox_first_repeat(const outbox *outbox)
-{
-    const list *const lists[] = {&outbox->sent, &outbox->unsent};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        list_for_each (link, lists[i])
-            if (letter_at(link)->batch)
-                return letter_at(link)->batch <= outbox->last_sent_batch ? letter_at(link)->batch : 0;
-    return 0;
 }
 
 void outbox_start_over(outbox *outbox, list *greeting)

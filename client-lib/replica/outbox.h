@@ -7,7 +7,7 @@
 
 typedef struct outbox {
     list unsent, sent;
-    uint64_t last_batch, last_sent_batch;
+    uint64_t last_batch;
     uint64_t unsaved;   /* batches that are neither durable, replied to nor refused */
     uint64_t unapplied; /* those of them that the daemon has not said that it applied */
     size_t bytes;       /* of those batches */
@@ -31,9 +31,6 @@ void outbox_take(outbox *outbox);
 /* Each is false if the batch is not awaiting that answer. */
 bool outbox_note_applied(outbox *outbox, uint64_t batch);
 bool outbox_note_settled(outbox *outbox, uint64_t batch);
-
-/* The first unsaved batch, if it has been sent before; otherwise 0. */
-uint64_t outbox_first_repeat(const outbox *outbox);
 
 /* For a new connection: takes over `greeting`, which goes out first, and then every unsaved batch. */
 void outbox_start_over(outbox *outbox, list *greeting);

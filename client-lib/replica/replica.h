@@ -34,6 +34,7 @@ struct sward_replica {
     bool predicts;
     prediction prediction;
 
+    uint32_t attempt;
     bool greeted; /* the hello of this connection has been taken */
     bool online, synced;
     sward_role role;

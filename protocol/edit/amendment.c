@@ -151,7 +151,7 @@ static bool map_is_blank(const surface *surface, sward_channel channel)
 static sward_status amend_samples(level *draft, const level *rehearsed, const mark *mark, sward_error *error)
 {
     if (!level_surface(draft, mark->id))
-        return SWARD_OK;
+        return failure(error, SWARD_CONFLICT, "its terrain is gone, and must be brought back first");
     surface *to = (surface *)catalog_own(&draft->catalogs[ENTITY_SURFACE], mark->id);
     world *ids = (world *)catalog_own(&draft->catalogs[ENTITY_WORLD], WORLD_ID);
     if (!to || !ids)
@@ -170,13 +170,20 @@ static sward_status amend_samples(level *draft, const level *rehearsed, const ma
     return SWARD_OK;
 }
 
+/* Whether the amendment itself takes a surface away. */
+static bool is_gone(const rehearsal *rehearsal, const level *draft, uint32_t surface)
+{
+    const mark *settings = marks_find(rehearsal->focus, ENTITY_SURFACE, surface, MARK_SETTINGS);
+    return settings && settings->breaks && !level_surface(draft, surface);
+}
+
 static sward_status amend(const rehearsal *rehearsal, level *draft, sward_error *error)
 {
     marks_for_each (each, rehearsal->focus)
         if (each->channel == MARK_SETTINGS)
             TRY(amend_entity(draft, rehearsal->settings, each, error));
     marks_for_each (each, rehearsal->focus)
-        if (each->channel != MARK_SETTINGS)
+        if (each->channel != MARK_SETTINGS && !is_gone(rehearsal, draft, each->id))
             TRY(amend_samples(draft, rehearsal->samples, each, error));
     return SWARD_OK;
 }

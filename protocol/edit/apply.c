@@ -10,11 +10,17 @@ static const struct {
     step_function *apply;
     unsigned open_to; /* a bit for each source but the daemon, which may use any */
 } steps[STEP_TYPE_END] = {
-    [STEP_STROKE] = {step_stroke, ARTISTS}, [STEP_TEXELS] = {step_texels, ARTISTS},
-    [STEP_CREATE] = {step_create, UPLOADS}, [STEP_SET] = {step_set, UPLOADS},
-    [STEP_ATTACH] = {step_attach, UPLOADS}, [STEP_REMOVE] = {step_remove, 0},
-    [STEP_LAYER] = {step_layer, UPLOADS},   [STEP_TILES] = {step_tiles, UPLOADS},
-    [STEP_WASHES] = {step_washes, 0},       [STEP_END_STROKE] = {step_end_stroke, 0},
+    [STEP_STROKE] = {step_stroke, ARTISTS},
+    [STEP_TEXELS] = {step_texels, ARTISTS},
+    [STEP_CREATE] = {step_create, UPLOADS},
+    [STEP_SET] = {step_set, UPLOADS},
+    [STEP_ATTACH] = {step_attach, UPLOADS},
+    [STEP_REMOVE] = {step_remove, 0},
+    [STEP_LAYER] = {step_layer, UPLOADS},
+    [STEP_TILES] = {step_tiles, UPLOADS},
+    [STEP_WASHES] = {step_washes, 0},
+    [STEP_END_STROKE] = {step_end_stroke, 0},
+    [STEP_MAP] = {step_map, 0},
 };
 
 bool edit_next_step(reader *edit, step *step)
@@ -209,10 +215,14 @@ sward_status editing_open_map(editing *editing, surface *surface, sward_channel 
             error, SWARD_FORBIDDEN,
             "the control map of \"%s\" is linked to a file; make an editable copy with \"sward map copy\"",
             surface->entity.name);
+    return editing_make_map(editing, surface, channel, surface_map_shape(surface, channel), error);
+}
+
+sward_status editing_make_map(editing *editing, surface *surface, sward_channel channel, layer_shape shape,
+                              sward_error *error)
+{
     if (layer_exists(&surface->channels[channel]))
         return SWARD_OK;
-
-    const layer_shape shape = surface_map_shape(surface, channel);
     surface_make_map(surface, channel, shape);
     editing_touch(editing, surface, channel, (tile_rect){0}, false);
     if (channel == SWARD_CHANNEL_PRESETS) {

@@ -93,9 +93,24 @@ void describe_layer(buffer *edit, uint32_t id, sward_channel channel, const laye
     describe_tiles(&(naming){edit, NULL}, id, channel, NULL, layer);
 }
 
+/* A species' mesh is too large to repeat. */
+static void repeat_settings(buffer *edit, const entity *entity)
+{
+    const size_t step = edit_open_set(edit, entity->kind, entity->id);
+    for (const field *field = entity_classes[entity->kind]->fields; field->name; field++)
+        put_assignment(edit, field, field_get(field, entity));
+    section_close(edit, step);
+    if (entity->kind == ENTITY_PRESET || entity->kind == ENTITY_VOLUME)
+        edit_put_attach(edit, entity->kind, entity->id, 0, entity_attachment(entity, 0));
+}
+
 void describe_replacement(buffer *edit, const level *before, const level *after)
 {
     describe_structure(edit, before, after);
+    for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
+        for (catalog_walk walk = level_walk(NULL, after, kind); catalog_walk_next(&walk);)
+            if (continues(catalog_find(before->catalogs[kind], walk.is->id), walk.is))
+                repeat_settings(edit, walk.is);
     for (size_t i = 0; i < level_count(after, ENTITY_SURFACE); i++) {
         const surface *is = level_surface_at(after, i);
         for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++)

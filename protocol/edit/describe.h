@@ -25,8 +25,8 @@ void describe_level(buffer *edit, const level *before, const level *after, const
  * give the same whatever came before them is undone. */
 void describe_layer(buffer *edit, uint32_t id, sward_channel channel, const layer *layer);
 
-/* Appends the steps that make `before` equal to `after`, which has no open strokes, replacing each layer so.
- */
+/* Appends the steps that make `before` equal to `after`, which has no open strokes, replacing each layer and
+ * setting so. */
 void describe_replacement(buffer *edit, const level *before, const level *after);
 
 /* The surface of `before` that describe_structure keeps as `surface`; NULL if it makes a new one. */

@@ -22,6 +22,7 @@ typedef enum step_type {
     STEP_TILES = 8,
     STEP_WASHES = 9,
     STEP_END_STROKE = 10,
+    STEP_MAP = 11,
     STEP_TYPE_END
 } step_type;
 
@@ -71,6 +72,7 @@ typedef struct stroke_part {
     bool ends;
     size_t point_count;
     const stroke_point *points;
+    reader rest; /* its points, unread, from edit_next_stroke */
 } stroke_part;
 
 void edit_put_stroke(buffer *edit, const stroke_part *part);
@@ -96,6 +98,10 @@ void edit_put_set(buffer *edit, entity_kind kind, uint32_t id, const char *name,
 
 /* Replaces a channel with an empty layer of `shape`, or with none. */
 void edit_put_layer(buffer *edit, uint32_t surface, sward_channel channel, layer_shape shape);
+
+/* Makes the neutral map that a painted channel is part of, as a first stroke does but at a given size. Unlike
+ * a layer step, it spares a map that a redo has made beneath it. */
+void edit_put_map(buffer *edit, uint32_t surface, sward_channel channel, layer_shape shape);
 
 /* Starts a step of any length. Append its items, then pass what was returned to section_close. */
 size_t edit_open_set(buffer *edit, entity_kind kind, uint32_t id);             /* assignments */

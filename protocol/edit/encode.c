@@ -92,6 +92,13 @@ void edit_put_layer(buffer *edit, uint32_t surface, sward_channel channel, layer
     section_close(edit, step);
 }
 
+void edit_put_map(buffer *edit, uint32_t surface, sward_channel channel, layer_shape shape)
+{
+    const size_t step = open_channel_step(edit, STEP_MAP, surface, channel);
+    put_layer_shape(edit, shape);
+    section_close(edit, step);
+}
+
 size_t edit_open_tiles(buffer *edit, uint32_t surface, sward_channel channel)
 {
     return open_channel_step(edit, STEP_TILES, surface, channel);

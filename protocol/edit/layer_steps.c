@@ -94,6 +94,20 @@ sward_status step_layer(editing *editing, reader *in, sward_error *error)
     return SWARD_OK;
 }
 
+sward_status step_map(editing *editing, reader *in, sward_error *error)
+{
+    surface *surface;
+    sward_channel channel;
+    layer_shape shape;
+    TRY(take_channel(editing, in, &surface, &channel, error));
+    TRY(take_layer_shape(in, &shape, error));
+    if (channel >= PAINTED_CHANNELS || shape.width == 0)
+        return step_malformed(error, "a new map");
+    shape.type = SAMPLE_U8;
+    shape.fill = surface_neutral(surface, channel);
+    return editing_make_map(editing, surface, channel, shape, error);
+}
+
 tile_name take_tile_name(reader *in)
 {
     tile_name name = {.x = take_u16(in)};

@@ -60,7 +60,10 @@ static void add_texels(void *context, const surface *surface, sward_channel chan
     const spacing z = spacing_of(surface, channel, surface->channels[channel].shape, 1);
     const region added = {x.first_m + (texels.x0 - 0.5) * x.step_m, z.first_m + (texels.z0 - 0.5) * z.step_m,
                           x.first_m + (texels.x1 - 0.5) * x.step_m, z.first_m + (texels.z1 - 0.5) * z.step_m};
-    *(region *)context = region_union(*(region *)context, added);
+    const region all = region_under(terrain_bounds(surface));
+    *(region *)context =
+        region_union(*(region *)context, (region){exact_max(added.x0, all.x0), exact_max(added.z0, all.z0),
+                                                  exact_min(added.x1, all.x1), exact_min(added.z1, all.z1)});
 }
 
 static bool lost_a_layer(const surface *was, const surface *is)
@@ -161,6 +164,50 @@ static bool volume_reaches(const entity *entity, region region)
             volume->at[0] + exact_max(a.x, b.x) + half_m, volume->at[2] + exact_max(a.z, b.z) + half_m};
         if (region_overlaps(piece, region))
             return true;
+    }
+    return false;
+}
+
+static double distance_squared(region region, double x, double z)
+{
+    const double dx = x - exact_clamp(x, region.x0, region.x1);
+    const double dz = z - exact_clamp(z, region.z0, region.z1);
+    return dx * dx + dz * dz;
+}
+
+/* The distance to a rectangle is convex along a line, so it has one least value to close in on. */
+static bool passes_within(region region, stroke_point from, stroke_point to, double radius_m)
+{
+    double low = 0, high = 1, least = UNBOUNDED;
+    for (int round = 0; round < 48 && least >= radius_m * radius_m; round++) {
+        const double at[2] = {low + (high - low) / 3, high - (high - low) / 3};
+        double away[2];
+        for (int i = 0; i < 2; i++)
+            away[i] = distance_squared(region, (from.x + at[i] * ((double)to.x - from.x)) / BRUSH_UNITS_PER_M,
+                                       (from.z + at[i] * ((double)to.z - from.z)) / BRUSH_UNITS_PER_M);
+        low = away[0] < away[1] ? low : at[0];
+        high = away[0] < away[1] ? at[1] : high;
+        least = exact_min(away[0], away[1]);
+    }
+    return least < radius_m * radius_m;
+}
+
+bool region_is_brushed(region region, span edit)
+{
+    stroke_part part;
+    for (reader in = reader_of(edit); edit_next_stroke(&in, &part);) {
+        const double radius_m = (double)part.brush.radius / BRUSH_UNITS_PER_M;
+        stroke_point from = {0}, to;
+        for (size_t i = 0; part.rest.left > 0 && take_stroke_point(&part.rest, &to, NULL) == SWARD_OK;
+             i++, from = to) {
+            from = i > 0 ? from : to;
+            const struct region swept = {(double)min_i32(from.x, to.x) / BRUSH_UNITS_PER_M - radius_m,
+                                         (double)min_i32(from.z, to.z) / BRUSH_UNITS_PER_M - radius_m,
+                                         (double)max_i32(from.x, to.x) / BRUSH_UNITS_PER_M + radius_m,
+                                         (double)max_i32(from.z, to.z) / BRUSH_UNITS_PER_M + radius_m};
+            if (region_overlaps(swept, region) && passes_within(region, from, to, radius_m))
+                return true;
+        }
     }
     return false;
 }

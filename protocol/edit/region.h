@@ -33,6 +33,9 @@ region changed_region(const level *before, const level *after);
 sward_status region_differs(region region, const level *before, const level *after, bool *differs,
                             sward_error *error);
 
+/* Whether the brush of a stroke in an edit passes over a region, even if it changes nothing there. */
+bool region_is_brushed(region region, span edit);
+
 /* Told of a layer that a restore leaves as it is, since `past` had it on another grid. */
 typedef void misfit_function(void *context, const surface *surface, sward_channel channel);
 
@@ -40,5 +43,9 @@ typedef void misfit_function(void *context, const surface *surface, sward_channe
  * middles lay or lie in it. Both levels are of one pool. SWARD_NOT_READY means that tiles are wanted. */
 sward_status edit_put_restoration(buffer *edit, const level *current, const level *past, region region,
                                   misfit_function *on_misfit, void *context, sward_error *error);
+
+/* The same for all of the level. A map that has been made since stays, neutral, so that painting it
+ * afterwards does not keep the restore from being undone. */
+sward_status edit_put_whole_restoration(buffer *edit, const level *current, level *past, sward_error *error);
 
 #endif

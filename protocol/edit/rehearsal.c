@@ -47,6 +47,8 @@ static bool bears_on_samples(const rehearsal *rehearsal, const step *step, bool 
         return counts;
     if (!level_surface(rehearsal->samples, target.id))
         return false;
+    if (step->type == STEP_MAP)
+        return false; /* its mark has made it */
     if (is_entity_step(step->type))
         return counts || step->type == STEP_SET;
     /* The channels of a map are made together, so all of them keep their shapes. */
@@ -72,9 +74,7 @@ static sward_status make_maps(editing *editing, const marks *touched, sward_erro
             continue;
         entity *owned;
         TRY(editing_own(editing, ENTITY_SURFACE, each->id, &owned, error));
-        surface_make_map((surface *)owned, each->channel, each->shape);
-        if (each->channel == SWARD_CHANNEL_PRESETS)
-            TRY(editing_add_presets(editing, (surface *)owned, (span){&each->shape.fill, 1}, error));
+        TRY(editing_make_map(editing, (surface *)owned, each->channel, each->shape, error));
     }
     return SWARD_OK;
 }

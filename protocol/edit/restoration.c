@@ -37,9 +37,7 @@ static void put_map(buffer *edit, const surface *is, const surface *was, sward_c
 {
     const uint32_t id = is->entity.id;
     if (!layer_exists(&is->channels[channel]))
-        edit_put_layer(edit, id, channel, was->channels[channel].shape);
-    if (channel == SWARD_CHANNEL_DENSITY && is->map_id == 0)
-        edit_put_set(edit, ENTITY_SURFACE, id, "map-id", (field_value){{(double)was->map_id}});
+        edit_put_map(edit, id, channel, was->channels[channel].shape);
     if (channel != SWARD_CHANNEL_PRESETS)
         return;
     const palette both = palette_of_both(is, was);
@@ -101,6 +99,7 @@ static void put_volumes(buffer *edit, const level *current, const level *past, r
 sward_status edit_put_restoration(buffer *edit, const level *current, const level *past, region region,
                                   misfit_function *on_misfit, void *context, sward_error *error)
 {
+    const size_t size_before = edit->size;
     bool whole = true;
     for (size_t i = 0; i < level_count(current, ENTITY_SURFACE); i++) {
         const surface *is = level_surface_at(current, i);
@@ -109,5 +108,34 @@ sward_status edit_put_restoration(buffer *edit, const level *current, const leve
             whole &= put_surface(edit, is, was, region, on_misfit, context);
     }
     put_volumes(edit, current, past, region);
+    if (edit->size == size_before && !edit->failed)
+        return failure(
+            error, SWARD_INVALID,
+            "the region holds nothing that can be restored; is it on a terrain that the snapshot has too?");
     return whole ? SWARD_OK : tiles_not_ready(error);
+}
+
+sward_status edit_put_whole_restoration(buffer *edit, const level *current, level *past, sward_error *error)
+{
+    buffer kept = {0};
+    for (size_t i = 0; i < level_count(past, ENTITY_SURFACE); i++) {
+        const surface *was = level_surface_at(past, i);
+        const surface *is = surface_predecessor(current, was);
+        for (sward_channel channel = 0; is && channel < PAINTED_CHANNELS; channel++)
+            if (layer_exists(&is->channels[channel]) && !layer_exists(&was->channels[channel]) &&
+                fits(is, was, channel))
+                edit_put_map(&kept, was->entity.id, channel, is->channels[channel].shape);
+        if (is && was->map_id == 0 && is->map_id != 0 && fits(is, was, SWARD_CHANNEL_DENSITY))
+            edit_put_set(&kept, ENTITY_SURFACE, was->entity.id, "map-id",
+                         (field_value){{(double)is->map_id}});
+    }
+    level *target = level_retain(past);
+    const sward_status status = kept.failed
+                                    ? out_of_memory(error)
+                                    : edit_advance(&target, buffer_span(&kept), EDIT_FROM_DAEMON, error);
+    if (status == SWARD_OK)
+        describe_replacement(edit, current, target);
+    level_release(target);
+    buffer_free(&kept);
+    return status;
 }

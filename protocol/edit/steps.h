@@ -17,9 +17,9 @@ typedef struct editing {
 /* Reads one step's body from `in`, and applies it to the draft. */
 typedef sward_status step_function(editing *editing, reader *in, sward_error *error);
 
-step_function step_create, step_set, step_attach, step_remove;  /* entity_steps.c */
-step_function step_texels, step_layer, step_tiles, step_washes; /* layer_steps.c */
-step_function step_stroke, step_end_stroke;                     /* stroke.c */
+step_function step_create, step_set, step_attach, step_remove;            /* entity_steps.c */
+step_function step_texels, step_layer, step_map, step_tiles, step_washes; /* layer_steps.c */
+step_function step_stroke, step_end_stroke;                               /* stroke.c */
 
 /* Applies one step, if the source of the edit may use it. */
 sward_status editing_apply_step(editing *editing, step *step, sward_error *error);
@@ -51,6 +51,10 @@ tile_rect editing_tiles(const editing *editing, const surface *surface, sward_ch
 /* Readies a channel of an unshared surface for painting: makes the map if there is none, and refuses an
  * artist if it is linked. */
 sward_status editing_open_map(editing *editing, surface *surface, sward_channel channel, sward_error *error);
+
+/* Only makes the map if there is none, with its id or its palette. */
+sward_status editing_make_map(editing *editing, surface *surface, sward_channel channel, layer_shape shape,
+                              sward_error *error);
 
 /* Gives an unshared surface the blank map that a painted channel of `shape` is part of, or takes it away. */
 void surface_make_map(surface *surface, sward_channel channel, layer_shape shape);

@@ -311,6 +311,7 @@ static sward_status take_stroke_head(reader *in, stroke_part *part, sward_error 
     TRY(take_brush(in, &part->brush, error));
     const uint8_t ends = take_u8(in);
     part->ends = ends;
+    part->rest = *in;
     return in->failed || ends > 1 ? step_malformed(error, "a stroke") : SWARD_OK;
 }
 

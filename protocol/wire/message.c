@@ -24,7 +24,7 @@ typedef struct layout {
 
 /* clang-format off */
 static const layout layouts[] = {
-    [MESSAGE_HELLO]   = {"hello",   true,  {FIELD(version), FIELD(capabilities), IDENTITY, FIELD(batch)}},
+    [MESSAGE_HELLO]   = {"hello",   true,  {FIELD(version), FIELD(capabilities), IDENTITY, FIELD(attempt)}},
     [MESSAGE_VIEW]    = {"view",    false, {FIELD(view_number), FIELD(view.x), FIELD(view.z),
                                             FIELD(view.blades_radius_m), FIELD(view.ground_radius_m),
                                             FIELD(view.whole_radius_m), FIELD(view.derives)}},

@@ -45,9 +45,6 @@ typedef enum message_type {
     MESSAGE_OPTIONAL = 128
 } message_type;
 
-/* In the capabilities of a hello: holdings follow, and then a view. */
-#define HELLO_RESUMES 1
-
 /* Where a client looks. A radius may be infinite, and a negative one asks for nothing. */
 typedef struct view {
     double x, z;
@@ -61,6 +58,7 @@ typedef struct message {
     message_type type;
     uint16_t version;
     uint32_t capabilities;
+    uint32_t attempt; /* how many connections the client has made before */
     hash128 identity; /* the client's, the daemon's epoch, or a chunk's input key */
     uint64_t sequence;
     uint64_t batch;

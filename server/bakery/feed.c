@@ -17,6 +17,9 @@
 /* How many patches of each kind may be in the making or waiting for one subscriber. */
 #define ALLOWANCE 16
 
+/* With more chunks behind than this, it is not worth finding out how far. */
+#define MOST_BEHIND 256
+
 enum {
     LANE_HELD,
     LANE_NEW
@@ -579,7 +582,10 @@ bool subscriber_has_patch(const subscriber *subscriber)
 uint64_t subscriber_progress(const subscriber *subscriber)
 {
     uint64_t least = subscriber->feed->live->sequence;
+    size_t count = 0;
     list_for_each (link, &subscriber->behind) {
+        if (++count > MOST_BEHIND)
+            return 0;
         const uint64_t as_of = CONTAINER_OF(link, interest, in_behind)->sent_as_of;
         least = as_of < least ? as_of : least;
     }

@@ -72,7 +72,8 @@ cached *subscriber_take_patch(subscriber *subscriber, held_version *given);
 
 bool subscriber_has_patch(const subscriber *subscriber);
 
-/* The last edit that shows in all the chunks that it holds, whatever is still to come. */
+/* The last edit that shows in all the chunks that it holds, whatever is still to come; 0 if it is far behind.
+ */
 uint64_t subscriber_progress(const subscriber *subscriber);
 
 /* Whether it has taken the present version of every chunk of interest. */

@@ -53,6 +53,12 @@ static sward_status begin(call *call, const char *name, const char *level, sward
     return call->reply ? command->start(call, error) : out_of_memory(error);
 }
 
+bool command_edits(const char *name)
+{
+    const command *command;
+    return find_command(name, &command, NULL) == SWARD_OK && command->least_role >= ROLE_PAINTER;
+}
+
 void command_start(swardd *swardd, const command_request *request, command_answered *answered, void *context,
                    call **pending)
 {

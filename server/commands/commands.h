@@ -28,6 +28,9 @@ typedef struct command_request {
 void command_start(swardd *swardd, const command_request *request, command_answered *answered, void *context,
                    call **pending);
 
+/* Whether a command may change a level. What its asker sends next must wait for it. */
+bool command_edits(const char *name);
+
 /* The asker has gone. An edit goes ahead all the same; other work stops. */
 void command_abandon(call *call);
 

@@ -80,8 +80,7 @@ static bool channel_misfits(const call *call, const surface *surface)
 }
 
 /* Channels that were not imported stay as they are, or are neutral if the map is new. */
-static sward_status put_control(call *call, const level *level, const surface *surface, buffer *edit,
-                                sward_error *error)
+static sward_status put_control(const call *call, const surface *surface, buffer *edit, sward_error *error)
 {
     layer_shape imported = {0};
     for (sward_channel channel = 0; channel < CONTROL_CHANNELS; channel++)
@@ -94,15 +93,12 @@ static sward_status put_control(call *call, const level *level, const surface *s
                        "the control map of %s changed its size during the import; try again",
                        surface->entity.name);
 
-    layer layers[CONTROL_CHANNELS];
-    for (sward_channel channel = 0; channel < CONTROL_CHANNELS; channel++) {
-        imported.fill = surface_neutral(surface, channel);
-        layers[channel] = layer_exists(&import_of(call)->layers[channel]) ? import_of(call)->layers[channel]
-                          : has_map(surface, MAP_CONTROL)                 ? surface->channels[channel]
-                                                                          : (layer){.shape = imported};
-    }
-    put_layers(edit, surface, MAP_CONTROL, layers);
-    return has_map(surface, MAP_CONTROL) ? SWARD_OK : put_new_map_id(edit, level, surface, error);
+    if (!has_map(surface, MAP_CONTROL))
+        edit_put_map(edit, surface->entity.id, SWARD_CHANNEL_DENSITY, imported);
+    for (sward_channel channel = 0; channel < CONTROL_CHANNELS; channel++)
+        if (layer_exists(&import_of(call)->layers[channel]))
+            describe_layer(edit, surface->entity.id, channel, &import_of(call)->layers[channel]);
+    return SWARD_OK;
 }
 
 static void put_presets(const call *call, const surface *surface, buffer *edit)
@@ -178,7 +174,7 @@ static sward_status compose_import(call *call, const level *level, buffer *edit,
         TRY(put_ground(call, surface, edit, error));
     if (linked)
         put_number(edit, surface, "map-linked", 1);
-    return put_control(call, level, surface, edit, error);
+    return put_control(call, surface, edit, error);
 }
 
 static json_t *size_of_control_map(const surface *surface)

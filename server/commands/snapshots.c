@@ -144,8 +144,7 @@ static sward_status compose_restoration(call *call, const level *level, buffer *
     const snapshotting *state = call->state;
     if (!region_is_empty(state->region))
         return edit_put_restoration(edit, level, state->past, state->region, on_misfit, call, error);
-    describe_replacement(edit, level, state->past);
-    return SWARD_OK;
+    return edit_put_whole_restoration(edit, level, state->past, error);
 }
 
 static sward_status restore(call *call, sward_error *error)

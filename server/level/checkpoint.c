@@ -43,7 +43,7 @@ static sward_status run_checkpoint(store_task *task, database *database, sward_e
 
 static void note_checkpoint(live_level *live, uint64_t sequence, bool whole, size_t bytes)
 {
-    live->checkpoint.sequence = sequence;
+    live->checkpoint.sequence = live->checkpoint.begun = sequence;
     live->checkpoint.whole_bytes = whole ? bytes : live->checkpoint.whole_bytes;
     live->checkpoint.bytes_since_whole = whole ? 0 : live->checkpoint.bytes_since_whole + bytes;
 }
@@ -106,6 +106,8 @@ void checkpoint_now(live_level *live)
         return;
     }
     live->checkpoint.writing = true;
+    live->checkpoint.outdated = false;
+    live->checkpoint.begun = live->sequence;
     store_write(live->services->store, &made->task);
 }
 
@@ -113,7 +115,8 @@ void checkpoint_if_due(live_level *live)
 {
     if (live->checkpoint.left_unstored > live->pool.unstored_bytes)
         live->checkpoint.left_unstored = live->pool.unstored_bytes;
-    if (live->sequence - live->checkpoint.sequence >= EDITS_BETWEEN_CHECKPOINTS ||
+    if (live->checkpoint.outdated ||
+        live->sequence - live->checkpoint.sequence >= EDITS_BETWEEN_CHECKPOINTS ||
         live->pool.unstored_bytes >= live->checkpoint.left_unstored + UNSTORED_BYTES_BETWEEN_CHECKPOINTS)
         checkpoint_now(live);
 }

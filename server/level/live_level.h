@@ -38,10 +38,10 @@ typedef struct live_level {
     alarm_call fetch_alarm, trim_alarm;
     struct {
         level *level;
-        uint64_t sequence;
+        uint64_t sequence, begun; /* of the last that was written, and of the last that may yet be */
         size_t whole_bytes, bytes_since_whole;
         size_t left_unstored; /* old tiles that only clients' mirrors keep, which no checkpoint will store */
-        bool writing;
+        bool writing, outdated;
     } checkpoint;
     buffer strokes; /* those that are open, least recently painted first */
     list undos;
@@ -102,6 +102,9 @@ void live_level_submit(live_level *live, editor *editor, const provenance *prove
 /* Takes a place in the queue, and changes nothing. The one report is EDIT_DURABLE, once every edit ahead of
  * it is durable or refused; or EDIT_FAILED. */
 void live_level_await(live_level *live, editor *editor);
+
+/* Whether an edit of a client is queued, or applied and not yet durable. */
+bool live_level_has_unsaved(const live_level *live, hash128 client);
 
 /* The editor hears no more. Its edits go ahead, so it must not be one that composes. */
 void live_level_forget(live_level *live, const editor *editor);

@@ -81,9 +81,10 @@ sward_status locks_check(const live_level *live, const journal_entry *entry, con
     size_t count;
     const lock *locks = all_locks(live, &count);
     for (size_t i = 0; i < count; i++) {
-        bool differs = false;
-        if (region_overlaps(locks[i].region, entry->region) &&
-            strcmp(locks[i].author, entry->provenance.author) != 0)
+        if (strcmp(locks[i].author, entry->provenance.author) == 0)
+            continue;
+        bool differs = entry->undoable && region_is_brushed(locks[i].region, buffer_span(&entry->edit));
+        if (!differs && region_overlaps(locks[i].region, entry->region))
             TRY(region_differs(locks[i].region, live->current, after, &differs, error));
         if (differs)
             return locked_out(&locks[i], error);

@@ -110,6 +110,9 @@ static void adopt(live_level *live, submission *submission, level *after, const 
     level_release(before);
     report(submission, EDIT_APPLIED, NULL);
     strokes_note(live, &submission->entry);
+    /* An older checkpoint holds what was just undone, so later undos here would have to go back that far. */
+    live->checkpoint.outdated |=
+        submission->entry.target > 0 && submission->entry.target <= live->checkpoint.begun;
     checkpoint_if_due(live);
     if (!submission->entry.in_stroke || submission->entry.ends_stroke)
         compact_if_due(live);
@@ -186,6 +189,16 @@ void live_level_submit(live_level *live, editor *editor, const provenance *prove
 void live_level_await(live_level *live, editor *editor)
 {
     enqueue(live, editor, &(provenance){0}, (span){0}, true);
+}
+
+bool live_level_has_unsaved(const live_level *live, hash128 client)
+{
+    const list *const lists[] = {&live->queued, &live->saving};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        list_for_each (link, lists[i])
+            if (hash_equal(CONTAINER_OF(link, submission, link)->entry.provenance.client, client))
+                return true;
+    return false;
 }
 
 void live_level_forget(live_level *live, const editor *editor)

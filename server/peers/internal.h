@@ -34,8 +34,10 @@ struct peer {
     bool greeted;
     bool claiming; /* it is saying what it holds, and is told nothing until it has */
     size_t claimed_chunks;
-    recall *recall; /* if it may send batches again */
+    uint32_t attempt; /* how many connections it has made before */
+    recall *recall;   /* from its first batch on */
     bool recalling;
+    bool held; /* its next message is a batch that must wait, for that or for a command */
 
     sward_error failure; /* told once every edit that was accepted has been answered */
     bool finished;
@@ -59,7 +61,7 @@ void peer_charge(peer *peer, uint64_t since_ns);
 /* Sets its turn, if it has messages waiting and may go on. */
 void peer_ask_for_turn(peer *peer);
 
-/* listening.c */
+/* listening.c: takes a message, unless it sets `held`. */
 sward_status peer_listen(peer *peer, const message *message, sward_error *error);
 
 #endif

@@ -9,21 +9,26 @@ typedef sward_status receiver(peer *peer, const message *message, sward_error *e
 
 /* --- Arriving --- */
 
-/* A client may be back before its last connection is found to be dead. That must apply nothing more. */
-static void dismiss_earlier_self(const peer *peer)
+/* A client may be back before its last connection is found to be dead, or has even been heard from. Only the
+ * later of the two may apply anything more. */
+static sward_status dismiss_earlier_self(const peer *peer, sward_error *error)
 {
+    static const sward_error replaced = {SWARD_CONFLICT, "the same replica has connected again"};
     const table *companies = &peer->commons->companies;
     for (member *other = company_next(companies, peer->live, NULL); other;
          other = company_next(companies, peer->live, other)) {
         if (!hash_equal(other->client, peer->provenance.client) ||
             strcmp(other->colleague.name, peer->provenance.author) != 0)
             continue;
-        struct peer *earlier = CONTAINER_OF(other, struct peer, member);
-        requests_abandon(&earlier->requests);
-        peer_fail(earlier, &(sward_error){SWARD_CONFLICT, "the same replica has connected again"});
+        struct peer *twin = CONTAINER_OF(other, struct peer, member);
+        if (twin->attempt >= peer->attempt)
+            return error_pass_on(&replaced, error);
+        requests_abandon(&twin->requests);
+        peer_fail(twin, &replaced);
         member_leave(other);
-        return;
+        break;
     }
+    return SWARD_OK;
 }
 
 static void on_recalled(void *context, const sward_error *error)
@@ -58,17 +63,10 @@ static sward_status receive_hello(peer *peer, const message *message, sward_erro
     TRY(take_name(peer, message->payload, error));
     peer->provenance.client = peer->member.client = message->identity;
     peer->member.role = peer->caller.role;
-    peer->claiming = message->capabilities & HELLO_RESUMES;
-    if (peer->claiming)
-        dismiss_earlier_self(peer);
+    peer->attempt = message->attempt;
+    peer->claiming = message->attempt > 0;
+    TRY(dismiss_earlier_self(peer, error));
     TRY(member_join(&peer->member, &peer->commons->companies, peer->live, error));
-    if (message->batch > 0) {
-        peer->recall = recall_start(peer->commons->swardd, peer->live, message->identity, message->batch,
-                                    on_recalled, peer);
-        peer->recalling = true;
-        if (!peer->recall)
-            return out_of_memory(error);
-    }
     size_t lock_count;
     live_level_locks(peer->live, &lock_count);
     peer->owes_locks = lock_count > 0;
@@ -96,7 +94,7 @@ static sward_status receive_holdings(peer *peer, const message *message, sward_e
 {
     if (!peer->claiming)
         return failure(error, SWARD_MALFORMED,
-                       "holdings must come between a hello that announces them and a view");
+                       "holdings must come between the hello of a later connection and a view");
     for (reader in = reader_of(message->payload); in.left > 0;) {
         holding held;
         TRY(take_holding(&in, &held, error));
@@ -169,7 +167,7 @@ static sward_status note_batch(peer *peer, uint64_t batch, sward_error *error)
 
 static bool is_repeat(const peer *peer, uint64_t batch)
 {
-    return peer->recall && recall_was_applied(peer->recall, batch);
+    return recall_was_applied(peer->recall, batch);
 }
 
 static sward_status answer_at_once(peer *peer, const message *answer)
@@ -220,6 +218,21 @@ static sward_status receive_edit(peer *peer, const message *message, sward_error
     return SWARD_OK;
 }
 
+/* Batches apply in order, and none of them twice. */
+static sward_status hold_if_need_be(peer *peer, const message *message, sward_error *error)
+{
+    const bool may_edit = message->type == MESSAGE_EDIT || message->type == MESSAGE_COMMAND;
+    if (may_edit && !peer->recall) {
+        peer->recall = recall_start(peer->commons->swardd, peer->live, peer->provenance.client,
+                                    message->batch, on_recalled, peer);
+        if (!peer->recall)
+            return out_of_memory(error);
+        peer->recalling = true;
+    }
+    peer->held = may_edit && (peer->recalling || peer->requests.editing);
+    return SWARD_OK;
+}
+
 sward_status peer_listen(peer *peer, const message *message, sward_error *error)
 {
     static receiver *const receivers[MESSAGE_OPTIONAL] = {
@@ -234,5 +247,6 @@ sward_status peer_listen(peer *peer, const message *message, sward_error *error)
         return failure(error, SWARD_MALFORMED, "only a daemon sends messages of type %d", (int)message->type);
     if (peer->greeted == (message->type == MESSAGE_HELLO))
         return failure(error, SWARD_MALFORMED, "a client must say hello first, and only once");
-    return receivers[message->type](peer, message, error);
+    TRY(hold_if_need_be(peer, message, error));
+    return peer->held ? SWARD_OK : receivers[message->type](peer, message, error);
 }

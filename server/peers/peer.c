@@ -47,7 +47,8 @@ void peer_fail(peer *peer, const sward_error *error)
 static bool is_ahead(const peer *peer)
 {
     return peer->unsaved_edits >= UNSAVED_MAX_EDITS || peer->unsaved_bytes >= UNSAVED_MAX_BYTES ||
-           peer->answers.size >= ANSWERS_MAX_BYTES || requests_are_full(&peer->requests) || peer->recalling;
+           peer->answers.size >= ANSWERS_MAX_BYTES || requests_are_full(&peer->requests) ||
+           (peer->held && (peer->recalling || peer->requests.editing));
 }
 
 static bool has_unread(const peer *peer)
@@ -92,17 +93,23 @@ static void on_report(editor *editor, const edit_report *report)
         peer->unsaved_bytes -= report->size;
     }
     peer->owes_synced |= report->stage != EDIT_DURABLE;
-    peer_answer(peer, &told);
+
+    /* What a level drops as it closes is not refused: the client brings it to the next daemon. */
+    if (report->error && peer->live->ending.status != SWARD_OK)
+        peer_fail(peer, &peer->live->ending);
+    else
+        peer_answer(peer, &told);
     peer_ask_for_turn(peer);
 }
 
 static void on_request_answered(requests *requests, const message *told)
 {
     peer *peer = CONTAINER_OF(requests, struct peer, requests);
-    if (told) {
-        peer->owes_synced = true;
+    peer->owes_synced |= told != NULL;
+    if (told)
         peer_answer(peer, told);
-    }
+    else
+        peer->wake(peer->context);
     peer_ask_for_turn(peer);
 }
 
@@ -222,7 +229,8 @@ static void take_turn(alarm_call *alarm)
         if (take_message(&in, &message, &error) != SWARD_OK ||
             peer_listen(peer, &message, &error) != SWARD_OK)
             peer_fail(peer, &error);
-        peer->inbox_read = peer->inbox.size - in.left;
+        if (!peer->held)
+            peer->inbox_read = peer->inbox.size - in.left;
         peer_charge(peer, now_ns);
     }
     if (!has_unread(peer)) {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#define POLL_MS 20
+#define POLL_MS 5
 
 struct recall {
     struct swardd *swardd;
@@ -15,9 +15,9 @@ struct recall {
     void *context;
 
     alarm_call poll;
-    editor editor;
+
     store_task task;
-    bool busy; /* the level or the store will call back */
+    bool busy; /* the store will call back */
     buffer runs;
     size_t next_run;
 };
@@ -35,15 +35,6 @@ void recall_free(recall *recall)
     free(recall);
 }
 
-static void finish(recall *recall, const sward_error *error)
-{
-    recall->busy = false;
-    if (recall->finished)
-        recall->finished(recall->context, error);
-    else
-        recall_free(recall);
-}
-
 static sward_status run_reading(store_task *task, database *database, sward_error *error)
 {
     recall *reading = CONTAINER_OF(task, recall, task);
@@ -53,24 +44,21 @@ static sward_status run_reading(store_task *task, database *database, sward_erro
 
 static void on_read(store_task *task, const sward_error *error)
 {
-    finish(CONTAINER_OF(task, recall, task), error);
-}
-
-static void on_settled(editor *editor, const edit_report *report)
-{
-    recall *settled = CONTAINER_OF(editor, recall, editor);
-    if (report->error)
-        finish(settled, report->error);
+    recall *read = CONTAINER_OF(task, recall, task);
+    read->busy = false;
+    if (read->finished)
+        read->finished(read->context, error);
     else
-        store_read(settled->live->services->store, &settled->task);
+        recall_free(read);
 }
 
 static void on_poll(alarm_call *alarm)
 {
     recall *polling = CONTAINER_OF(alarm, recall, poll);
-    polling->busy = !polling->swardd || !commands_pending_for(polling->swardd, polling->client);
+    polling->busy = !live_level_has_unsaved(polling->live, polling->client) &&
+                    !(polling->swardd && commands_pending_for(polling->swardd, polling->client));
     if (polling->busy)
-        live_level_await(polling->live, &polling->editor);
+        store_read(polling->live->services->store, &polling->task);
     else
         alarm_set(alarm, POLL_MS);
 }
@@ -87,7 +75,7 @@ recall *recall_start(struct swardd *swardd, live_level *live, hash128 client, ui
                      .first_batch = first_batch,
                      .finished = finished,
                      .context = context,
-                     .editor.report = on_settled,
+
                      .task = {.run = run_reading, .done = on_read}};
     alarm_init(&made->poll, live->services->clock, on_poll);
     alarm_set(&made->poll, 0);

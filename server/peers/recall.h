@@ -1,5 +1,5 @@
-/* Recalling which of a returning client's batches were applied, so that none is applied twice. Whatever its
- * last connection had under way is first left to end, one way or the other. */
+/* Recalling which of a client's batches were applied, so that none is applied twice. Whatever another
+ * connection of it had under way is first left to end, one way or the other. */
 #ifndef SWARD_PEERS_RECALL_H
 #define SWARD_PEERS_RECALL_H
 

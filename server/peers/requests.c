@@ -65,10 +65,13 @@ static void on_answered(void *context, const json_t *reply, const sward_error *e
         requests->receiving = NULL;
         requests->backed_up = false;
     }
+    if (requests->editing == done)
+        requests->editing = NULL;
     list_remove(&done->link);
     requests->count--;
     free(done);
-    requests->answered(requests, &answer);
+    /* What a stopping daemon drops is not refused: its client brings it to the next. */
+    requests->answered(requests, error && error->status == SWARD_NETWORK ? NULL : &answer);
     free(text);
 }
 
@@ -90,6 +93,7 @@ sward_status requests_take_command(requests *requests, command_request asked, sp
         on_answered(made, NULL, &refusal);
         return SWARD_OK;
     }
+    requests->editing = command_edits(name) ? made : NULL;
     asked.name = name;
     asked.arguments = arguments;
     command_start(requests->swardd, &asked, on_answered, made, &made->call);

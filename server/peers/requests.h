@@ -13,6 +13,7 @@ typedef struct requests {
     struct swardd *swardd;
     list pending;
     size_t count;
+    struct request *editing; /* the command that later batches wait for */
 
     /* The upload whose pieces are arriving. `receiving` is NULL if it has been refused. */
     struct request *receiving;

@@ -15,6 +15,7 @@ sward_status database_find_horizon(database *database, int64_t level, size_t dep
 {
     int64_t too_old = 0;
     TRY(query_integer(database, "find-old-action", WITH(INTEGER(level), INTEGER(depth)), &too_old, error));
+    TRY(query_integer(database, "find-old-target", WITH(INTEGER(level), INTEGER(too_old)), &too_old, error));
     return database_find_checkpoint(database, level, (uint64_t)too_old, false, horizon, error);
 }
 

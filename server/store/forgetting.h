@@ -5,7 +5,8 @@
 
 #include "store/database.h"
 
-/* The last checkpoint that has `depth` actions after it; 0 if there is none. */
+/* The last checkpoint that has `depth` actions after it, and all that those undo or redo; 0 if there is none.
+ */
 sward_status database_find_horizon(database *database, int64_t level, size_t depth, uint64_t *horizon,
                                    sward_error *error);
 

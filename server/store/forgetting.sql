@@ -3,6 +3,9 @@
 -- find-old-action
 SELECT sequence FROM actions WHERE level = ? ORDER BY sequence DESC LIMIT 1 OFFSET ?;
 
+-- find-old-target
+SELECT min(?2, coalesce(min(target) - 1, ?2)) FROM actions WHERE level = ?1 AND sequence > ?2;
+
 -- move-horizon
 UPDATE levels SET horizon = ?2 WHERE id = ?1;
 

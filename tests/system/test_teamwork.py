@@ -203,6 +203,7 @@ def test_a_lock_holds_against_everything_of_others_that_reaches_into_it(field):
     before = state(field)
     for line in [
         "paint a --channel height --value 2 --radius 3 32,20",
+        "paint a --channel height --restore --radius 1 0,20 60,20",
         "undo a",
         f"undo a {inside['sequence'] - 1}",
         "map import a/g mask.png --channel density",
@@ -324,7 +325,58 @@ def test_a_batch_that_is_sent_again_is_applied_once_and_the_first_connection_is_
     first.send(wire.hello(identity=b"me") + batches)
     first.wait_for(wire.REPLY)
     sequence = field.sward("level show a")["sequence"]
-    second.send(wire.hello(identity=b"me", resumes=True, repeats_from=1) + wire.view() + batches)
+    second.send(wire.hello(identity=b"me", attempt=1) + wire.view() + batches)
     assert second.wait_for(wire.REPLY)[8:] == b'{"repeated":true}'
     assert b"connected again" in first.wait_for(wire.ERROR)
+    late = wire.Client(field, greet=False)
+    late.send(wire.hello(identity=b"me") + batches)
+    assert b"connected again" in late.wait_for(wire.ERROR)
     assert field.sward("level show a")["sequence"] == sequence
+
+
+def test_commands_and_strokes_of_one_client_apply_in_the_order_sent(field):
+    surface, client = field.surface()["id"], wire.Client(field)
+    client.send(wire.command(1, b"snapshot.create", b'{"name": "s"}') + wire.edit(2, wire.dab(surface, 9, 9))
+                + wire.command(3, b"snapshot.restore", b'{"name": "s"}') + wire.edit(4, wire.dab(surface, 40, 9))
+                + wire.command(5, b"snapshot.restore", b'{"name": "s"}') + wire.command(6, b"undo", b"{}"))
+    for _ in range(4):
+        client.wait_for(wire.REPLY)
+    density = field.exported_map()[18, :, 0]
+    assert (density[18], density[80]) == (255, 0)
+
+
+@pytest.mark.parametrize("theirs", ["map import a/g mask.png --channel dryness",
+                                    "snapshot restore a painted --region 50,50,60,60"])
+def test_a_redone_first_stroke_shows_under_a_map_that_another_has_made_since(field, theirs):
+    field.file("mask.png", png(noise(128, 128)))
+    dab(field, "Ana")
+    density = field.exported_map()[..., 0]
+    field.sward("snapshot create a painted")
+    field.sward("undo a --as Ana")
+    field.sward(theirs, "--as", "Bob")
+    field.sward("redo a --as Ana")
+    assert np.array_equal(field.exported_map()[..., 0], density)
+
+
+def test_a_restore_stands_whatever_is_undone_beneath_it_and_can_be_undone_under_later_strokes(field):
+    field.sward("set a/g density=20 --as Ana")
+    field.sward("snapshot create a bare")
+    dab(field, "Dee")
+    painted = field.exported_map()
+    assert "nothing that can be restored" in field.refusal("snapshot restore a bare --region 500,500,600,600")
+    field.sward("snapshot restore a bare --as Bob")
+    field.sward("undo a --as Ana")
+    assert field.surface()["density"] == 20
+    dab(field, "Cy", channel="wind")
+    field.sward("undo a --as Bob")
+    assert np.array_equal(field.exported_map()[..., :3], painted[..., :3]) and field.surface()["density"] == 16
+
+
+def test_a_stroke_is_not_redone_onto_a_terrain_that_is_gone(field):
+    field.sward("terrain add a/h --flat --size 9,9 --origin 70,0,0 --as Ana")
+    dab(field, "Bob", "74,4", radius=2)
+    field.sward("undo a --as Bob")
+    field.sward("undo a --as Ana")
+    assert "terrain is gone" in field.refusal("redo a --as Bob")
+    field.sward("redo a --as Ana")
+    field.sward("redo a --as Bob")

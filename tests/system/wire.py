@@ -1,5 +1,6 @@
 """A client written from docs/protocol.md alone, so that it can also say what no real one would."""
 
+import os
 import struct
 
 import websocket
@@ -15,8 +16,8 @@ def framed(kind, body):
     return struct.pack("<BI", kind, len(body)) + body
 
 
-def hello(version=1, name=b"tester", identity=b"", resumes=False, repeats_from=0):
-    return framed(HELLO, struct.pack("<HI16sQ", version, resumes, identity, repeats_from) + name)
+def hello(version=1, name=b"tester", identity=None, attempt=0):
+    return framed(HELLO, struct.pack("<HI16sI", version, 0, identity or os.urandom(16), attempt) + name)
 
 
 def view(x=0.0, z=0.0, blades=1e9, ground=1e9):

@@ -26,6 +26,21 @@ static void ignore(void *context)
     (void)context;
 }
 
+void run_once(studio *studio)
+{
+    while (!list_is_empty(&studio->clock.alarms) &&
+           CONTAINER_OF(studio->clock.alarms.previous, alarm_call, link)->due_ms >
+               alarm_clock_now_ms(&studio->clock))
+        alarm_set(CONTAINER_OF(studio->clock.alarms.previous, alarm_call, link), 0);
+    uv_run(&studio->loop, UV_RUN_ONCE);
+}
+
+void run_out(studio *studio)
+{
+    while (uv_loop_alive(&studio->loop))
+        run_once(studio);
+}
+
 void reconnect(studio *studio, client *client)
 {
     peer_free(client->peer);
@@ -65,11 +80,11 @@ void close_daemon(studio *studio, bool checkpoint)
         peer_free(client->peer);
         client->peer = NULL;
     }
-    uv_run(&studio->loop, UV_RUN_DEFAULT);
+    run_out(studio);
     if (!checkpoint)
         studio->room->live->checkpoint.sequence = studio->room->live->sequence;
     rooms_close(&studio->rooms, &(sward_error){SWARD_NETWORK, "closing"});
-    uv_run(&studio->loop, UV_RUN_DEFAULT);
+    run_out(studio);
     bakery_stop(&studio->bakery);
     store_close(studio->store);
     alarm_clock_close(&studio->clock);
@@ -145,11 +160,13 @@ size_t catch_up(studio *studio, client *client)
 {
     size_t bytes = 0;
     while (studio->unsaved > 0)
-        uv_run(&studio->loop, UV_RUN_ONCE);
+        run_once(studio);
     do {
         bytes += exchange(client, 20000);
-        uv_run(&studio->loop,
-               peer_has_output(client->peer) || client->replica->synced ? UV_RUN_NOWAIT : UV_RUN_ONCE);
+        if (peer_has_output(client->peer))
+            uv_run(&studio->loop, UV_RUN_NOWAIT);
+        else
+            run_once(studio);
     } while (!client->replica->synced || peer_has_output(client->peer) || uv_loop_alive(&studio->loop));
     return bytes;
 }

@@ -45,6 +45,10 @@ void close_daemon(studio *studio, bool checkpoint);
 /* Cuts a client's connection, whatever is on its way, and gives it a new one. */
 void reconnect(studio *studio, client *client);
 
+/* Runs the loop once, or until it has nothing left to do, without waiting for any alarm's time to come. */
+void run_once(studio *studio);
+void run_out(studio *studio);
+
 /* Applies an edit to the daemon and to the oracle, and frees it. */
 void submit(studio *studio, buffer *edit);
 

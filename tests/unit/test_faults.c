@@ -56,11 +56,8 @@ static void run_until_quiet(trial *trial)
     const sward_replica *replica = trial->client->replica;
     do {
         carry(trial);
-        uv_run(&trial->studio.loop,
-               peer_has_output(trial->client->peer) || !replica->greeted ||
-                       (replica->synced && replica->outbox.unsaved == 0 && !trial->undoing)
-                   ? UV_RUN_NOWAIT
-                   : UV_RUN_ONCE);
+        if (replica->greeted && !peer_has_output(trial->client->peer))
+            run_once(&trial->studio);
         if (store_trouble(trial->studio.store))
             fault_disarm();
     } while (!replica->synced || replica->outbox.unsaved > 0 || trial->undoing ||
@@ -105,7 +102,7 @@ static void play(trial *trial)
     reconnect(&trial->studio, trial->client);
     run_until_quiet(trial);
     checkpoint_now(live);
-    uv_run(&trial->studio.loop, UV_RUN_DEFAULT);
+    run_out(&trial->studio);
 }
 
 /* What was answered as durable is there, once, and what was refused is not. */
@@ -136,7 +133,7 @@ static long try_each(fault kind)
     for (long nth = 1;; nth++) {
         trial trial = {.client = trial.studio.clients};
         studio_start(&trial.studio, 1, 0);
-        uv_run(&trial.studio.loop, UV_RUN_DEFAULT);
+        run_out(&trial.studio);
         trial.client->replica->scene.on_event = on_event;
         trial.client->replica->scene.user = &trial;
         fault_arm(kind, nth);

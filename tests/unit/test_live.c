@@ -126,7 +126,7 @@ TEST(a_survey_is_of_one_moment_whatever_the_number_of_workers)
         survey survey = {.finished = on_surveyed};
         must(survey_start(&survey, &studio.bakery, studio.room->live, NULL), NULL);
         edit_at_random(&studio, &dice, 20);
-        uv_run(&studio.loop, UV_RUN_DEFAULT);
+        run_out(&studio);
         assert_int_equal(survey.chunks_done, survey.chunk_count);
         assert_hash_equal(survey.totals[0].content, expected);
         survey_free(&survey);
@@ -145,7 +145,8 @@ TEST(a_burst_of_edits_waits_for_the_disk_and_is_applied_once_however_often_the_l
     for (int i = 0; i < 3000; i++)
         must(sward_replica_add_points(client->replica, &(sward_point){.x = i % 50, .z = 9}, 1, NULL), NULL);
     const live_level *live = studio.room->live;
-    exchange(client, 1000);
+    for (exchange(client, 1000); live->sequence == 1;)
+        uv_run(&studio.loop, UV_RUN_ONCE);
     assert_true(peer_is_congested(client->peer));
     assert_between(live->sequence, 2, 1 + 1024);
     for (dice dice = {71}; client->replica->outbox.unsaved > 0; uv_run(&studio.loop, UV_RUN_NOWAIT)) {

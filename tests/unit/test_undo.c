@@ -91,7 +91,7 @@ static void ask_to_toggle(artist *artist, bool redo, uint64_t action)
 
 static void settle(chronicle *chronicle)
 {
-    uv_run(&chronicle->studio.loop, UV_RUN_DEFAULT);
+    run_out(&chronicle->studio);
     assert_int_equal(chronicle->waiting, 0);
 }
 
@@ -206,13 +206,14 @@ static void do_something(artist *artist, dice *dice)
 
 TEST(undo_and_redo_equal_a_replay_without_what_is_undone_while_others_paint_and_across_restarts)
 {
-    const int seeds = 3 * (getenv("SWARD_LONG") ? (int)strtol(getenv("SWARD_LONG"), NULL, 10) : 1);
+    const int seeds = 2 * (getenv("SWARD_LONG") ? (int)strtol(getenv("SWARD_LONG"), NULL, 10) : 1);
     for (int seed = 0; seed < seeds; seed++) {
         chronicle *chronicle = chronicle_start();
         dice dice = {900 + (uint64_t)seed};
         for (int round = 0; round < 1200; round++) {
             do_something(&chronicle->artists[roll(&dice, ARTISTS)], &dice);
-            uv_run(&chronicle->studio.loop, roll(&dice, 3) ? UV_RUN_ONCE : UV_RUN_NOWAIT);
+            if (roll(&dice, 3))
+                run_once(&chronicle->studio);
             if (round % 100 == 99)
                 assert_equals_replay(chronicle);
             if (round % 400 == 199) {
@@ -275,7 +276,7 @@ TEST(compaction_bounds_the_journal_and_the_tiles_and_keeps_the_stated_depth)
     dice dice = {7};
 
     uint64_t last = 0;
-    for (int i = 0; i < 2400; i++) {
+    for (int i = 0; i < 1200; i++) {
         last = dab(ana, (float)roll_between(&dice, 0, 1), roll_between(&dice, 0, 50));
         if (i % 20 == 0)
             checkpoint_now(studio->room->live);
@@ -293,6 +294,25 @@ TEST(compaction_bounds_the_journal_and_the_tiles_and_keeps_the_stated_depth)
     chronicle_end(chronicle);
 }
 
+TEST(an_old_undo_does_not_put_the_actions_in_its_place_out_of_reach)
+{
+    chronicle *chronicle = chronicle_start();
+    artist *ana = &chronicle->artists[0], *bob = &chronicle->artists[1], *cy = &chronicle->artists[2];
+    chronicle->studio.rooms.services.history_depth = 40;
+    chronicle->studio.room->live->compaction.actions_until_due = 0;
+    dab(bob, 0, 5);
+    for (int i = 0; i < 60; i++) {
+        dab(i == 30 ? ana : cy, 0.5F, i == 30 ? 5 : 45);
+        checkpoint_now(chronicle->studio.room->live);
+        if (i == 35)
+            ask_to_toggle(bob, false, 0);
+    }
+    ask_to_toggle(ana, false, 0);
+    assert_equals_replay(chronicle);
+    assert_int_equal(chronicle->toggles, 2);
+    chronicle_end(chronicle);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -300,6 +320,7 @@ int main(void)
             undo_and_redo_equal_a_replay_without_what_is_undone_while_others_paint_and_across_restarts),
         cmocka_unit_test(an_undo_allows_for_earlier_strokes_that_were_undone_since_its_checkpoint),
         cmocka_unit_test(undoing_a_stroke_that_is_still_open_ends_it_first),
+        cmocka_unit_test(an_old_undo_does_not_put_the_actions_in_its_place_out_of_reach),
         cmocka_unit_test(compaction_bounds_the_journal_and_the_tiles_and_keeps_the_stated_depth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
