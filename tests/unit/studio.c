@@ -26,8 +26,11 @@ static void ignore(void *context)
     (void)context;
 }
 
+/* Tiles that were fetched must be left time to be used, so they are evicted only when all is done. */
 void run_once(studio *studio)
 {
+    if (studio->room)
+        alarm_cancel(&studio->room->live->trim_alarm);
     while (!list_is_empty(&studio->clock.alarms) &&
            CONTAINER_OF(studio->clock.alarms.previous, alarm_call, link)->due_ms >
                alarm_clock_now_ms(&studio->clock))
@@ -39,6 +42,8 @@ void run_out(studio *studio)
 {
     while (uv_loop_alive(&studio->loop))
         run_once(studio);
+    if (studio->room)
+        tile_pool_trim(&studio->room->live->pool, 0);
 }
 
 void reconnect(studio *studio, client *client)
@@ -83,6 +88,7 @@ void close_daemon(studio *studio, bool checkpoint)
     run_out(studio);
     if (!checkpoint)
         studio->room->live->checkpoint.sequence = studio->room->live->sequence;
+    studio->room = NULL;
     rooms_close(&studio->rooms, &(sward_error){SWARD_NETWORK, "closing"});
     run_out(studio);
     bakery_stop(&studio->bakery);
@@ -168,6 +174,7 @@ size_t catch_up(studio *studio, client *client)
         else
             run_once(studio);
     } while (!client->replica->synced || peer_has_output(client->peer) || uv_loop_alive(&studio->loop));
+    run_out(studio);
     return bytes;
 }
 
