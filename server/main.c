@@ -4,6 +4,7 @@
 #include "net/listener.h"
 #include "options.h"
 #include "swardd.h"
+#include "upkeep/upkeep.h"
 
 #include <malloc.h>
 #include <signal.h>
@@ -103,6 +104,7 @@ static sward_status start(program *program, const options *options, sward_error 
     if (getentropy(&swardd->peers.epoch, sizeof swardd->peers.epoch) != 0)
         return failure(error, SWARD_IO, "the system gave no random bytes");
 
+    TRY(data_refuse_orphaned_bakes(options->data, error));
     TRY(store_open(&swardd->loop, &swardd->clock, options->data, &level_schema, &swardd->store, error));
     TRY(open_gate(swardd, options, &address, error));
     TRY(spool_open(&swardd->spool, &swardd->loop, options->data, error));

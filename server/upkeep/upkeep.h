@@ -17,6 +17,9 @@ chore upkeep_check;
 /* Refuses a folder that holds no daemon's data, rather than take it for an empty one. */
 sward_status data_require(const char *folder, sward_error *error);
 
+/* A daemon deletes the bakes of levels that are gone, so it must not take a lost database for a new one. */
+sward_status data_refuse_orphaned_bakes(const char *folder, sward_error *error);
+
 bool data_has(const char *folder, const char *name);
 
 /* Whether a daemon is running on it. */

@@ -131,3 +131,14 @@ def test_a_check_names_the_level_whose_journal_and_tiles_disagree(field, damage)
     field.stop()
     change_database(field, damage)
     assert complaints(field) == ['level "a"']
+
+
+def test_a_daemon_that_has_lost_its_levels_does_not_start_and_keeps_their_bakes(field):
+    baked, levels, aside = ask(field, "bake", tag="v1")["id"], field.data / "sward.db", field.folder / "aside"
+    field.stop()
+    levels.rename(aside)
+    assert "move bakes/ away" in swardd(field, "--listen", "127.0.0.1:0", status=1) and not levels.exists()
+    levels.touch()
+    assert "missing or empty" in swardd(field, "--listen", "127.0.0.1:0", status=1)
+    aside.rename(levels)
+    assert ids(field.start()) == [baked]
