@@ -8,7 +8,7 @@ static const struct {
 } print_keys[] = {
     {"terrain", offsetof(fingerprints, terrain)},     {"settings", offsetof(fingerprints, settings)},
     {"painting", offsetof(fingerprints, painting)},   {"placement", offsetof(fingerprints, placement)},
-    {"rendering", offsetof(fingerprints, rendering)},
+    {"rendering", offsetof(fingerprints, rendering)}, {"flora", offsetof(fingerprints, flora)},
 };
 
 json_t *fingerprints_to_json(const fingerprints *prints)

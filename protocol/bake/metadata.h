@@ -26,7 +26,7 @@ sward_status metadata_write(const metadata *metadata, buffer *text, sward_error 
 /* SWARD_UNSUPPORTED for a later format, and SWARD_CORRUPT for anything else that is wrong with it. */
 sward_status metadata_parse(span text, const char *name, metadata *parsed, sward_error *error);
 
-/* {"terrain", "settings", "painting", "placement", "rendering"}. NULL if memory ran out. */
+/* {"terrain", "settings", "painting", "flora", "placement", "rendering"}. NULL if memory ran out. */
 json_t *fingerprints_to_json(const fingerprints *prints);
 bool fingerprints_from_json(const json_t *object, fingerprints *prints);
 

@@ -58,6 +58,13 @@ verdict verdict_of(sward_bake_state state, const char *format, ...)
     return made;
 }
 
+static bool settings_differ(const fingerprints *baked, const fingerprints *present)
+{
+    const bool both_mapped = !hash_is_zero(baked->flora) && !hash_is_zero(present->flora);
+    return !hash_equal(baked->settings, present->settings) ||
+           (both_mapped && !hash_equal(baked->flora, present->flora));
+}
+
 verdict verdict_from_prints(const char *surface, const fingerprints *baked, const fingerprints *present)
 {
     if (!baked)
@@ -67,7 +74,7 @@ verdict verdict_from_prints(const char *surface, const fingerprints *baked, cons
         return verdict_of(SWARD_BAKE_TERRAIN_MISMATCH,
                           "%s was baked for other heights or another size; run \"sward bake\" and fetch it",
                           surface);
-    if (!hash_equal(baked->settings, present->settings))
+    if (settings_differ(baked, present))
         return verdict_of(SWARD_BAKE_SETTINGS_MISMATCH,
                           "%s was baked with other placement settings, presets or species; run \"sward "
                           "bake\" and fetch it",

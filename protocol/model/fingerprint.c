@@ -21,27 +21,29 @@ static void put_settings(buffer *out, const entity *entity, unsigned flag)
     section_close(out, section);
 }
 
-/* Knowing which presets a map holds would mean reading it, so a map that is not neutral counts them all. */
-static void put_flora(buffer *out, const level *level, const surface *surface, unsigned flag)
+static void put_preset(buffer *out, const level *level, const preset *preset, unsigned flag)
 {
-    const bool mapped = !hash_is_zero(channel_revision(surface, SWARD_CHANNEL_PRESETS));
-    for (size_t i = 0; i < level_count(level, ENTITY_PRESET); i++) {
-        const preset *preset = (const struct preset *)level->catalogs[ENTITY_PRESET]->entities[i];
-        if (!mapped && preset->entity.id != surface->default_preset)
-            continue;
-        size_t count;
-        const preset_share *shares = preset_shares(preset, &count);
-        if (flag == FIELD_PLACES) {
-            put_u32(out, preset->entity.id);
-            put_hash(out, entity_attachment_hash(&preset->entity, PRESET_SHARES));
-        }
-        for (size_t j = 0; j < count; j++) {
-            const entity *species = &level_species(level, shares[j].species)->entity;
-            put_settings(out, species, flag);
-            for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS && flag == FIELD_RENDERS; slot++)
-                put_hash(out, entity_attachment_hash(species, slot));
-        }
+    size_t count;
+    const preset_share *shares = preset_shares(preset, &count);
+    if (flag == FIELD_PLACES) {
+        put_u32(out, preset->entity.id);
+        put_hash(out, entity_attachment_hash(&preset->entity, PRESET_SHARES));
     }
+    for (size_t i = 0; i < count; i++) {
+        const entity *species = &level_species(level, shares[i].species)->entity;
+        put_settings(out, species, flag);
+        for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS && flag == FIELD_RENDERS; slot++)
+            put_hash(out, entity_attachment_hash(species, slot));
+    }
+}
+
+/* Knowing which presets a map holds would mean reading it, so a map that is not neutral counts them all. */
+static void put_mapped_presets(buffer *out, const level *level, const surface *surface, unsigned flag)
+{
+    if (hash_is_zero(channel_revision(surface, SWARD_CHANNEL_PRESETS)))
+        return;
+    for (size_t i = 0; i < level_count(level, ENTITY_PRESET); i++)
+        put_preset(out, level, (const preset *)level->catalogs[ENTITY_PRESET]->entities[i], flag);
 }
 
 static void put_volumes(buffer *out, const level *level, const surface *surface, unsigned flag)
@@ -71,16 +73,21 @@ static hash128 digest(buffer *out)
 sward_status surface_fingerprints(const level *level, const surface *surface, uint32_t algorithm,
                                   fingerprints *prints, sward_error *error)
 {
+    const preset *usual = level_preset(level, (uint32_t)surface->default_preset);
     buffer out = {0};
     put_settings(&out, &surface->entity, FIELD_SHAPES_TERRAIN);
     put_hash(&out, channel_revision(surface, SWARD_CHANNEL_TERRAIN));
     prints->terrain = digest(&out);
 
     put_settings(&out, &surface->entity, FIELD_PLACES);
-    put_flora(&out, level, surface, FIELD_PLACES);
+    put_preset(&out, level, usual, FIELD_PLACES);
     prints->settings = digest(&out);
 
+    put_mapped_presets(&out, level, surface, FIELD_PLACES);
+    prints->flora = out.size > 0 ? digest(&out) : (hash128){0};
+
     put_u32(&out, algorithm);
+    put_hash(&out, prints->flora);
     for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++)
         if (channel_places(channel) && channel != SWARD_CHANNEL_TERRAIN)
             put_hash(&out, channel_revision(surface, channel));
@@ -92,7 +99,8 @@ sward_status surface_fingerprints(const level *level, const surface *surface, ui
     for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++)
         if (!channel_places(channel) || channel == SWARD_CHANNEL_DRYNESS)
             put_hash(&out, channel_revision(surface, channel));
-    put_flora(&out, level, surface, FIELD_RENDERS);
+    put_preset(&out, level, usual, FIELD_RENDERS);
+    put_mapped_presets(&out, level, surface, FIELD_RENDERS);
     put_volumes(&out, level, surface, FIELD_RENDERS);
     prints->rendering = digest(&out);
 

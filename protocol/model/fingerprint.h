@@ -13,8 +13,12 @@
 typedef struct fingerprints {
     /* The three parts of `placement`, which tell why a bake is out of date. */
     hash128 terrain;  /* heights and layout */
-    hash128 settings; /* placement settings, presets and species */
-    hash128 painting; /* maps, volumes and the algorithm */
+    hash128 settings; /* placement settings, and the default preset with its species */
+    hash128 painting; /* maps, volumes, the algorithm, and `flora` */
+
+    /* The presets that the preset map can name, with their species; zero while that map is neutral. It comes
+     * and goes with painting, but any other change to it is one of settings. */
+    hash128 flora;
 
     hash128 placement; /* all that can change a record */
     hash128 rendering; /* all that can change the picture of the same records */

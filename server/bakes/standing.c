@@ -79,30 +79,12 @@ static verdict judge_leftovers(const standing_query *query, const level *level)
     return (verdict){0};
 }
 
-/* A surface's settings cover every preset once its preset map is painted, and only the default one before. So
- * the first stroke, or its undoing, passes for a change of settings unless they are taken the other way. */
-static sward_status excuse_preset_map(const level *level, const surface *surface, const fingerprints *baked,
-                                      fingerprints *present, sward_error *error)
-{
-    const bool painted = !hash_is_zero(channel_revision(surface, SWARD_CHANNEL_PRESETS));
-    const uint8_t fill = (uint8_t)(surface_neutral(surface, SWARD_CHANNEL_PRESETS) + !painted);
-    struct surface opposite = *surface;
-    opposite.channels[SWARD_CHANNEL_PRESETS] = (layer){.shape = {1, 1, SAMPLE_U8, fill}};
-    fingerprints otherwise;
-    TRY(surface_fingerprints(level, &opposite, PLACEMENT_ALGORITHM, &otherwise, error));
-    if (hash_equal(otherwise.settings, baked->settings))
-        present->settings = baked->settings;
-    return SWARD_OK;
-}
-
 static sward_status judge_surface(const standing_query *query, const level *level, const surface *surface,
                                   verdict *found, sward_error *error)
 {
     const fingerprints *baked = baked_prints(query, surface->entity.name);
     fingerprints present;
     TRY(surface_fingerprints(level, surface, PLACEMENT_ALGORITHM, &present, error));
-    if (baked && !hash_equal(baked->settings, present.settings))
-        TRY(excuse_preset_map(level, surface, baked, &present, error));
     *found = verdict_from_prints(surface->entity.name, baked, &present);
     return SWARD_OK;
 }

@@ -147,18 +147,10 @@ static sward_status bake_estimate_show(call *call, sward_error *error)
 
 static sward_status reply_with_standing(call *call, const standing *standing, sward_error *error)
 {
-    const level *level = call->live->current;
-    json_t *surfaces = json_object();
+    json_t *surfaces;
+    const sward_status status = level_prints_to_json(call->live->current, &surfaces, error);
     TRY(call_reply(call, "surfaces", surfaces, error));
-    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
-        const surface *surface = level_surface_at(level, i);
-        fingerprints prints;
-        TRY(surface_fingerprints(level, surface, PLACEMENT_ALGORITHM, &prints, error));
-        if (json_object_set_new(surfaces, surface->entity.name,
-                                json_pack("{sb so}", "needs_bake", surface->needs_bake, "fingerprints",
-                                          fingerprints_to_json(&prints))))
-            return out_of_memory(error);
-    }
+    TRY(status);
     TRY(call_reply(call, "id", hash_is_zero(standing->id) ? json_null() : json_from_hash(standing->id),
                    error));
     TRY(call_reply(call, "state", json_string(sward_bake_state_name(standing->verdict.state)), error));

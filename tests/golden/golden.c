@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define GOLDEN_ALGORITHM 1
-#define GOLDEN_HASH "2be7ef0e3ebbab075cec7aa636d5cd05"
+#define GOLDEN_HASH "7320ee77e9004f996c5d99fef45eba36"
 
 _Static_assert(PLACEMENT_ALGORITHM == GOLDEN_ALGORITHM, "a new algorithm needs a new golden hash");
 

@@ -50,6 +50,23 @@ def test_each_change_to_the_level_gives_its_state_and_the_first_in_order_wins(fe
     assert state(fetched) == "valid"
 
 
+def test_a_first_preset_stroke_and_its_undoing_are_stale_but_a_change_to_what_is_painted_is_of_settings(fetched):
+    def states():
+        return [each["state"] for _, each in sorted(verdict(fetched, "out", "--against", "a")["surfaces"].items())]
+
+    fetched.sward("species add a unused form=flower")
+    assert states() == ["valid", "valid"]
+    fetched.sward("paint a/g --preset poppies --radius 9 16,16")
+    assert states() == ["stale", "valid"]
+    fetched.sward("bake a")
+    fetched.sward("fetch a out")
+    fetched.sward("undo a")
+    assert states() == ["stale", "valid"]
+    fetched.sward("paint a/y --preset poppies --radius 3 204,4")
+    fetched.sward("species set a poppy height=0.11")
+    assert states() == ["stale", "settings-mismatch"]
+
+
 def test_a_bake_with_grass_on_a_surface_that_has_gone_is_not_current(fetched):
     fetched.sward("terrain remove a/y")
     assert verdict(fetched, "out", "--against", "a")["surfaces"]["y"]["state"] == "terrain-mismatch"
