@@ -51,14 +51,21 @@ static sward_status read_pragma(database *database, const char *sql, int *value,
     return status;
 }
 
+static int latest_version(const schema *schema)
+{
+    int version = 0;
+    while (schema->migrations[version].name)
+        version++;
+    return version;
+}
+
 static sward_status check_version(database *database, int *version, sward_error *error)
 {
-    int application = 0, schema_changes = 0, known = 0;
+    const int known = latest_version(database->schema);
+    int application = 0, schema_changes = 0;
     TRY(read_pragma(database, "PRAGMA application_id", &application, error));
     TRY(read_pragma(database, "PRAGMA schema_version", &schema_changes, error));
     TRY(read_pragma(database, "PRAGMA user_version", version, error));
-    while (database->schema->migrations[known].name)
-        known++;
     if (*version < 0 ||
         (application != database->schema->application_id && (application != 0 || schema_changes > 0)))
         return failure(error, SWARD_UNSUPPORTED, "it is an SQLite database of some other program");
@@ -89,13 +96,30 @@ static sward_status migrate(database *database, sward_error *error)
     return SWARD_OK;
 }
 
+/* A reader cannot migrate, and its queries are written for the latest schema. */
+static sward_status require_latest(database *database, sward_error *error)
+{
+    const int known = latest_version(database->schema);
+    int version = 0;
+    TRY(check_version(database, &version, error));
+    if (version == 0)
+        return failure(error, SWARD_CORRUPT, "it is empty");
+    if (version < known)
+        return failure(
+            error, SWARD_UNSUPPORTED,
+            "it is from an older version of sward (schema %d, and this one has %d); start swardd once "
+            "on the folder, or on a copy of it, to migrate it",
+            version, known);
+    return SWARD_OK;
+}
+
 static sward_status connect_to(database *database, const char *path, bool writer, sward_error *error)
 {
     const int mode = writer ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
     if (sqlite3_open_v2(path, &database->connection, mode | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         return database_failure(database, error);
     sqlite3_busy_timeout(database->connection, 5000);
-    return writer ? migrate(database, error) : SWARD_OK;
+    return writer ? migrate(database, error) : require_latest(database, error);
 }
 
 sward_status database_open(const char *folder, const schema *schema, bool writer, database **opened,

@@ -17,7 +17,8 @@ typedef struct schema {
     const embedded_file *migrations;
 } schema;
 
-/* A writer creates the file if need be and migrates it. It refuses one from a newer version, untouched. */
+/* A writer creates the file if need be and migrates it. It refuses one from a newer version, untouched, and a
+ * reader one from any other version: SWARD_UNSUPPORTED. */
 sward_status database_open(const char *folder, const schema *schema, bool writer, database **opened,
                            sward_error *error);
 

@@ -96,7 +96,7 @@ static sward_status copy_vault(copying *copying, const char *from, const char *t
     }
     vault_close(&copying->from);
     buffer_free(&copying->piece);
-    if (opened && status != SWARD_CORRUPT)
+    if (opened ? status != SWARD_CORRUPT : status == SWARD_UNSUPPORTED)
         return status == SWARD_OK ? SWARD_OK : error_pass_on(&cause, error);
     copying->index_fault = cause;
     copying->copied = 0;

@@ -7,7 +7,7 @@
 
 typedef struct checking {
     const char *data;
-    size_t faults;
+    size_t faults, unchecked;
     database *database;
     vault vault;
     buffer sound; /* the hashes of the pieces that are, in order */
@@ -16,9 +16,16 @@ typedef struct checking {
 /* `fault` is NULL if the thing is sound. */
 static void report(checking *checking, const char *thing, const sward_error *fault)
 {
-    printf("%s: %s%s\n", thing, fault ? "DAMAGED: " : "sound", fault ? fault->message : "");
+    if (!fault) {
+        printf("%s: sound\n", thing);
+    } else if (fault->status == SWARD_UNSUPPORTED) {
+        printf("%s: NOT CHECKED: %s\n", thing, fault->message);
+        checking->unchecked++;
+    } else {
+        printf("%s: DAMAGED: %s\n", thing, fault->message);
+        checking->faults++;
+    }
     fflush(stdout);
-    checking->faults += fault != NULL;
 }
 
 /* Leaves it open unless it cannot be opened. */
@@ -134,9 +141,12 @@ sward_status upkeep_check(const options *options, sward_error *error)
     }
     if (data_has(options->data, VAULT_FOLDER))
         check_bakes(&checking);
-    return checking.faults == 0
-               ? SWARD_OK
-               : failure(error, SWARD_CORRUPT,
-                         "%s is damaged, as said above; \"swardd restore\" brings back a backup",
-                         options->data);
+    if (checking.faults > 0)
+        return failure(error, SWARD_CORRUPT,
+                       "%s is damaged, as said above; \"swardd restore\" brings back a backup",
+                       options->data);
+    if (checking.unchecked > 0)
+        return failure(error, SWARD_UNSUPPORTED, "this version cannot check all of %s, as said above",
+                       options->data);
+    return SWARD_OK;
 }

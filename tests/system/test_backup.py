@@ -3,8 +3,10 @@
 import resource
 import shutil
 import signal
+import sqlite3
 import subprocess
 import threading
+from contextlib import closing
 
 import pytest
 
@@ -142,3 +144,16 @@ def test_a_daemon_that_has_lost_its_levels_does_not_start_and_keeps_their_bakes(
     assert "missing or empty" in swardd(field, "--listen", "127.0.0.1:0", status=1)
     aside.rename(levels)
     assert ids(field.start()) == [baked]
+
+
+@pytest.mark.parametrize("file", ["sward.db", "tokens.db", "bakes/index.db"])
+def test_a_newer_database_is_neither_called_damaged_nor_restored(field, file):
+    field.stop()
+    with closing(sqlite3.connect(field.data / file)) as database:
+        database.execute("PRAGMA user_version = 99")
+    done = subprocess.run([BIN / "swardd", "check", "--data", field.data], capture_output=True, text=True,
+                          timeout=PATIENCE)
+    assert done.returncode == 1 and "newer version" in done.stdout
+    assert "DAMAGED" not in done.stdout and "is damaged" not in done.stderr
+    restored = elsewhere(field, "restored")
+    assert "newer version" in swardd(restored, "restore", field.data, status=1) and not list(restored.data.iterdir())
