@@ -120,6 +120,7 @@ static sward_status start(program *program, const options *options, sward_error 
                                      .history_depth = options->history};
     program->rooms_loaded = true;
     TRY(rooms_load(&swardd->rooms, services, &swardd->bakery, error));
+    swardd->rooms.roster = &swardd->gate.roster;
     TRY(rooms_start_baking(&swardd->rooms, &swardd->keeper, error));
     TRY(open_port(program, options, &address, error));
     if (options->demo)

@@ -172,8 +172,10 @@ sward_status rooms_find_any(const rooms *rooms, const char *name, room **found, 
         if (room_exists(*found) && strcmp((*found)->live->name, name) == 0)
             return SWARD_OK;
     }
+    /* A token that is for some levels gets here only with one of their names, and must learn no other. */
+    const bool discreet = rooms->roster && roster_confines_to(rooms->roster, name);
     list_for_each (link, &rooms->all)
-        if (room_exists(room_at(link)))
+        if (!discreet && room_exists(room_at(link)))
             suggestion_offer(&nearest, room_at(link)->live->name);
     return failure(error, SWARD_NOT_FOUND, "there is no level \"%.100s\"%s", name,
                    nearest.best ? suggestion_phrase(&nearest)

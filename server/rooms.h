@@ -2,6 +2,7 @@
 #ifndef SWARD_ROOMS_H
 #define SWARD_ROOMS_H
 
+#include "access/roster.h"
 #include "bakery/feed.h"
 #include "bakes/baker.h"
 
@@ -18,7 +19,8 @@ typedef struct rooms {
     level_services services;
     bakery *bakery;
     keeper *keeper;
-    list all; /* by name */
+    const roster *roster; /* NULL where there are no tokens */
+    list all;             /* by name */
     int64_t last_id;
     sward_error ending; /* SWARD_OK until they are closed */
 } rooms;

@@ -56,6 +56,16 @@ const stored_token *roster_find(const roster *roster, const token_hash *hash)
     return count > 0 ? bsearch(hash, tokens, count, sizeof *tokens, compare_hashes) : NULL;
 }
 
+bool roster_confines_to(const roster *roster, const char *level)
+{
+    size_t count;
+    const stored_token *tokens = tokens_of(roster, &count);
+    for (size_t i = 0; i < count; i++)
+        if (!tokens[i].revoked && *tokens[i].caller.levels && caller_may_enter(&tokens[i].caller, level))
+            return true;
+    return false;
+}
+
 static json_t *caller_to_json(const caller *caller)
 {
     json_t *levels = json_array();

@@ -23,6 +23,9 @@ token_hash token_hash_of(const char *text);
 /* NULL if there has never been such a token. */
 const stored_token *roster_find(const roster *roster, const token_hash *hash);
 
+/* Whether a token that is only for some levels is for this one. */
+bool roster_confines_to(const roster *roster, const char *level);
+
 /* {"tokens": [{"name", "role", "levels", "time"}]}, by name. NULL if memory ran out. */
 json_t *roster_to_json(const roster *roster);
 

@@ -111,6 +111,16 @@ def test_a_database_that_is_not_for_this_version_is_refused_untouched(field, sql
     assert (field.data / "sward.db").read_bytes() == before
 
 
+def test_a_token_for_a_level_that_is_missing_is_told_of_no_other(daemon):
+    daemon.sward("level create valley")
+    admin = daemon.sward("token create Root")["token"]
+    guest = daemon.sward("token create Ana --level valleys --token", admin)["token"]
+    assert 'did you mean "valley"' in daemon.refusal("level show vallye --token", admin)
+    for command in ("level show valleys", "watch valleys", "fetch valleys out"):
+        refusal = daemon.refusal(command, "--token", guest)
+        assert 'no level "valleys"' in refusal and '"valley"' not in refusal
+
+
 def test_it_listens_only_where_it_was_told(daemon):
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.2", daemon.port), timeout=PATIENCE)
