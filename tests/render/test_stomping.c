@@ -274,6 +274,19 @@ static void grass_under_the_contact_bounds_is_held_while_the_source_stays(void *
     assert_true(texel_at(studio, 5.5, 4).bend < 0.8F);
 }
 
+static void recovery_is_the_same_after_a_source_has_stayed_for_hours(void **state)
+{
+    studio *studio = stomping_on(state, 8);
+    const texel passed = recovered_for(studio, 1, 1, 2);
+    const sward_stomp_source parked = source_at(2, 2);
+    for (int half_hour = 0; half_hour < 40; half_hour++)
+        studio_stomp(studio, &parked, 1, 1800);
+    for (int frame = 0; frame < 120; frame++)
+        studio_stomp(studio, &parked, 1, 1.0 / 240);
+    studio_stomp(studio, NULL, 0, 1);
+    assert_float_equal(texel_at(studio, 2, 2).bend, passed.bend, 0.005);
+}
+
 static void a_texel_keeps_its_first_direction_until_it_is_at_rest(void **state)
 {
     studio *studio = stomping_on(state, 8);
@@ -288,6 +301,12 @@ static void a_texel_keeps_its_first_direction_until_it_is_at_rest(void **state)
     const texel rest = texel_at(studio, 2, 2);
     assert_memory_equal(&rest, &(texel){0}, sizeof rest);
     stomp_at(studio, source, 2.25, 2);
+    assert_true(texel_at(studio, 2, 2).x < -0.99F);
+
+    /* What is held is not at rest, however long an idle editor waits between updates. */
+    source.position[0] = 1.75;
+    source.position[2] = 2;
+    studio_stomp(studio, &source, 1, 60);
     assert_true(texel_at(studio, 2, 2).x < -0.99F);
 }
 
@@ -391,6 +410,7 @@ int main(void)
         studio_test(recovery_is_exponential_and_the_same_at_30_and_240_frames_a_second),
         studio_test(bend_and_flatten_recover_separately_and_rate_0_keeps_the_marks),
         studio_test(grass_under_the_contact_bounds_is_held_while_the_source_stays),
+        studio_test(recovery_is_the_same_after_a_source_has_stayed_for_hours),
         studio_test(a_texel_keeps_its_first_direction_until_it_is_at_rest),
         studio_test(only_tiles_that_are_not_at_rest_are_worked_on),
         studio_test(a_host_supplies_its_own_stamp_shader_and_asks_which_is_in_use),

@@ -1,6 +1,7 @@
 /* Stomping, in libsward-render: passing objects bend and flatten grass, which then recovers. It is all on the
  * GPU, and none of it is saved, baked or sent.
  *
+ *     sward_error error;
  *     sward_stomps *stomps;
  *     const sward_stomp_options options = sward_stomp_defaults();
  *     if (sward_stomps_create(scene, &options, &stomps, &error) != SWARD_OK)
@@ -8,8 +9,11 @@
  *
  *     sward_stomp_source player = sward_stomp_source_defaults();
  *     player.id = 1;
- *     player.collider = (sward_collider){SWARD_COLLIDER_CAPSULE, .centre = {0, 0.9F, 0}, .size =
- * {0.6F, 1.8F}}; frame.stomps = stomps; // see sward/render.h while (playing) { my_feet(player.position);
+ *     player.collider = (sward_collider){
+ *         .shape = SWARD_COLLIDER_CAPSULE, .centre = {0, 0.9F, 0}, .size = {0.6F, 1.8F}};
+ *     frame.stomps = stomps; // see sward/render.h
+ *     while (playing) {
+ *         my_feet(player.position);
  *         sward_stomps_update(stomps, &player, 1, seconds_since_last_frame, &error);
  *         my_draw(&frame);
  *     }

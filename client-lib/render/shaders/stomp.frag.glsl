@@ -5,7 +5,7 @@
 // Nothing is multiplied down frame by frame, so neither the frame rate nor rounding can change a recovery.
 
 flat in vec4 place;
-flat in vec2 clocks;
+flat in vec2 clocks, ticks; // a tick is how far a clock has run since the last update
 flat in uvec4 reaching;
 
 struct PackedStamp {
@@ -16,7 +16,6 @@ struct PackedStamp {
 };
 
 layout(std140) uniform Stamps {
-    vec2 ticks; // of the clocks, since the last update
     float texel_m, threshold;
     PackedStamp stamps[SWARD_MOST_STOMP_SOURCES];
 };
@@ -103,8 +102,10 @@ void main()
                 continue;
             PackedStamp source = stamps[index];
             bool is_under = all(lessThanEqual(abs(centre - source.sweep.zw), source.contact.xy));
-            if (is_under && source.amounts.w > 0.5)
+            if (is_under && source.amounts.w > 0.5 && was.zw != vec2(NEVER)) {
                 times = max(times, was.zw + ticks);
+                direction = was.xy;
+            }
 
             Press pressed = covered(source, centre);
             vec2 values = pressed.amount * source.amounts.xy;
@@ -123,8 +124,6 @@ void main()
     float steps = min(ceil(20.0 * clear_m), 31.0);
     if (values == vec2(0) && steps == 0.0)
         direction = vec2(0);
-    else if (direction == vec2(0))
-        direction = was.xy;
     next_state = vec4(direction, mix(times, vec2(NEVER), equal(values, vec2(0))));
     map = vec4(direction, values.x + 2.0 * steps, values.y);
 }

@@ -36,6 +36,7 @@ typedef struct stomp_tile {
     bool just_woke;
     uint32_t stamps[SWARD_MOST_STOMP_SOURCES / 32]; /* a bit for each that reaches it in this update */
     double woke_at[2], touched_at[2];               /* on the clocks of bend and flatten */
+    float drawn_at[2];                              /* on the same, from when it woke */
     uint64_t touched_in;                            /* which update */
     int updates_at_rest;
 } stomp_tile;

@@ -14,7 +14,7 @@
 
 /* The Stamps block of shaders/stomp.frag.glsl. */
 typedef struct stamps_block {
-    float ticks[2], texel_m, threshold;
+    float texel_m, threshold, unused[2];
     struct packed_stamp {
         float from[2], to[2], to_ellipse[2][2];
         float bend, flatten, capsule_m, stayed;
@@ -25,7 +25,7 @@ typedef struct stamps_block {
 /* The attributes of shaders/stomp.vert.glsl. */
 typedef struct tile_instance {
     float first_texel[2], slot, just_woke;
-    float clocks[2];
+    float clocks[2], ticks[2];
     uint32_t stamps[SWARD_MOST_STOMP_SOURCES / 32];
 } tile_instance;
 
@@ -38,7 +38,7 @@ static void make_fixtures(press *press)
     glBufferData(GL_ARRAY_BUFFER, MOST_STOMP_TILES * sizeof(tile_instance), NULL, GL_DYNAMIC_DRAW);
     const GLsizei stride = sizeof(tile_instance);
     glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, stride, NULL);
-    glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, stride, buffer_offset(offsetof(tile_instance, clocks)));
+    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, stride, buffer_offset(offsetof(tile_instance, clocks)));
     glVertexAttribIPointer(2, 4, GL_UNSIGNED_INT, stride, buffer_offset(offsetof(tile_instance, stamps)));
     for (GLuint i = 0; i < 3; i++) {
         glEnableVertexAttribArray(i);
@@ -152,6 +152,17 @@ static bool is_spent(stomp_tile *tile, const recovery *recovery)
     return tile->updates_at_rest > 2;
 }
 
+/* A tile's clocks count from when it woke, so floats stay exact enough however long a game runs. A tick is
+ * the difference of two rounded clocks, so that adding ticks to what is held gathers no error. */
+static void advance_clocks(stomp_tile *tile, const recovery *recovery, tile_instance *instance)
+{
+    for (int i = 0; i < 2; i++) {
+        instance->clocks[i] = (float)(recovery->clocks[i] - tile->woke_at[i]);
+        instance->ticks[i] = instance->clocks[i] - tile->drawn_at[i];
+        tile->drawn_at[i] = instance->clocks[i];
+    }
+}
+
 static GLsizei stage_tiles(press *press, stomp_atlas *atlas, stomp_pages *pages, const recovery *recovery)
 {
     tile_instance *instances = (void *)press->staging.data;
@@ -162,13 +173,11 @@ static GLsizei stage_tiles(press *press, stomp_atlas *atlas, stomp_pages *pages,
             stomp_tile_rest(atlas, tile);
             continue;
         }
-        /* Its clocks count from when it woke, so floats stay exact enough however long a game runs. */
         instances[count] = (tile_instance){
             .first_texel = {(float)(tile->x * STOMP_TILE_STRIDE), (float)(tile->z * STOMP_TILE_STRIDE)},
             .slot = (float)(tile - atlas->tiles),
-            .just_woke = tile->just_woke,
-            .clocks = {(float)(recovery->clocks[0] - tile->woke_at[0]),
-                       (float)(recovery->clocks[1] - tile->woke_at[1])}};
+            .just_woke = tile->just_woke};
+        advance_clocks(tile, recovery, &instances[count]);
         memcpy(instances[count++].stamps, tile->stamps, sizeof tile->stamps);
         memset(tile->stamps, 0, sizeof tile->stamps);
         tile->just_woke = false;
@@ -182,9 +191,7 @@ void press_draw(press *press, stomp_atlas *atlas, stomp_pages *pages, const stam
     const GLsizei tiles = stage_tiles(press, atlas, pages, recovery);
     if (tiles == 0)
         return;
-    stamps_block block = {.ticks = {(float)recovery->ticks[0], (float)recovery->ticks[1]},
-                          .texel_m = pages->texel_m,
-                          .threshold = recovery->threshold};
+    stamps_block block = {.texel_m = pages->texel_m, .threshold = recovery->threshold};
     for (size_t i = 0, index = 0; i < count; i++)
         if (stamps[i].surface == pages->terrain.surface)
             block.stamps[index++] = packed(pages, &stamps[i]);

@@ -17,7 +17,7 @@ typedef struct stamp {
 /* Bend and flatten each recover by a clock that runs at their rate. */
 typedef struct recovery {
     uint64_t update;
-    double clocks[2], ticks[2];
+    double clocks[2];
     float threshold;
 } recovery;
 

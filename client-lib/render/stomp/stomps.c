@@ -257,8 +257,7 @@ sward_status sward_stomps_update(sward_stomps *stomps, const sward_stomp_source 
     recovery->threshold = stomps->options.clear_threshold;
     for (int i = 0; i < 2; i++) {
         const double rate = i == 0 ? stomps->options.bend_rate : stomps->options.flatten_rate;
-        recovery->ticks[i] = fmin(rate * elapsed_s, LONGEST_TICK);
-        recovery->clocks[i] += recovery->ticks[i];
+        recovery->clocks[i] += fmin(rate * elapsed_s, LONGEST_TICK);
     }
     stomps->atlas.evicted = 0;
     TRY(gather_stamps(stomps, sources, count, error));
