@@ -35,6 +35,14 @@ static void replace_texture(map_texture *map, int32_t width, int32_t height)
                     map->unit == UNIT_PRESETS ? GL_NEAREST : GL_LINEAR);
 }
 
+static void shrink_to_neutral(map_texture *map, uploader *uploader)
+{
+    map->painted = false;
+    map->witness[0] = map->witness[1] = 0;
+    replace_texture(map, 1, 1);
+    upload_texels(uploader, kinds[map->unit].format, (texel_rect){0, 0, 1, 1}, (uint8_t[4]){map->neutral});
+}
+
 static uint32_t bare_layers(settings surface)
 {
     const uint32_t grass =
@@ -76,10 +84,8 @@ void map_texture_review(map_texture *map, uploader *uploader, bool level_has_cle
     map->neutral = neutral;
     map->layers = layers;
     map->stride = 1 + (max_i32(grid.width, grid.height) - 1) / largest;
-    map->painted = false;
     map->stale = (stale_texels){1, {map->texels}};
-    replace_texture(map, 1, 1);
-    upload_texels(uploader, kinds[map->unit].format, (texel_rect){0, 0, 1, 1}, (uint8_t[4]){neutral});
+    shrink_to_neutral(map, uploader);
 }
 
 void map_texture_note(map_texture *map, const sward_event *event)
@@ -177,13 +183,36 @@ static sward_status update_last_rect(map_texture *map, uploader *uploader, sward
     return SWARD_OK;
 }
 
+/* Of a map of single bytes. It is searched only when the paint at its witness has gone. */
+static sward_status shrink_if_neutral(map_texture *map, uploader *uploader, sward_error *error)
+{
+    const int32_t width = strides_in(map, map->texels.x1), height = strides_in(map, map->texels.z1);
+    int32_t *at = map->witness;
+    uint8_t *bytes;
+    TRY(stage_band(map, uploader, (texel_rect){at[0], at[1], at[0] + 1, at[1] + 1}, &bytes, error));
+    if (*bytes != map->neutral)
+        return SWARD_OK;
+    for (int32_t row = 0; row < height; row++) {
+        at[1] = (at[1] + 1) % height;
+        TRY(stage_band(map, uploader, (texel_rect){0, at[1], width, at[1] + 1}, &bytes, error));
+        if (all_neutral(map, bytes, (size_t)width))
+            continue;
+        for (at[0] = 0; bytes[at[0]] == map->neutral;)
+            at[0]++;
+        return SWARD_OK;
+    }
+    shrink_to_neutral(map, uploader);
+    return SWARD_OK;
+}
+
 sward_status map_texture_update(map_texture *map, uploader *uploader, sward_error *error)
 {
+    const bool may_shrink = map->stale.count > 0 && (map->unit == UNIT_DRYNESS || map->unit == UNIT_WIND);
     while (map->stale.count > 0) {
         glBindTexture(GL_TEXTURE_2D, map->texture);
         TRY(update_last_rect(map, uploader, error));
     }
-    return SWARD_OK;
+    return may_shrink && map->painted ? shrink_if_neutral(map, uploader, error) : SWARD_OK;
 }
 
 void map_texture_free(map_texture *map)

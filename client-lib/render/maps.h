@@ -1,4 +1,5 @@
-/* One map of a surface as a texture. It is a single texel for as long as the map is all neutral. */
+/* One map of a surface as a texture. It is a single texel until the map is painted. Dryness and wind, which
+ * cost every vertex a sample, go back to that when they are all neutral again. */
 #ifndef SWARD_RENDER_MAPS_H
 #define SWARD_RENDER_MAPS_H
 
@@ -14,6 +15,7 @@ typedef struct map_texture {
     uint32_t layers;   /* for UNIT_LAYERS, a bit for each ground layer that is not grass */
     int32_t stride;    /* 1, unless the map is larger than a texture can be */
     bool painted;
+    int32_t witness[2]; /* where paint was last seen, in the texture's texels */
     GLuint texture;
     stale_texels stale;
 } map_texture;

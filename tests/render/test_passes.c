@@ -156,28 +156,30 @@ static void the_ground_moves_with_the_camera_alone(void **state)
 /* Of the program that drew the grass last. */
 static bool grass_reads(studio *studio, sward_pass_type type, const char *uniform)
 {
+    studio->pass = sward_pass_defaults(type);
+    studio->pass.parts = SWARD_PART_GRASS;
+    studio_shoot(studio);
+    GLint program;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    return glGetUniformLocation((GLuint)program, uniform) >= 0;
+}
+
+static studio *leaving_its_program_bound(void **state)
+{
+    studio *studio = *state;
     sward_renderer_options options = sward_renderer_defaults();
     options.shadow_map_size = 0;
     options.restores_state = false;
-    sward_pass pass = sward_pass_defaults(type);
-    pass.parts = SWARD_PART_GRASS;
-    sward_renderer *renderer;
-    MUST(sward_renderer_create(&studio->scene, &options, &renderer, &error));
-    MUST(sward_renderer_begin(renderer, &studio->frame, &error));
-    MUST(sward_renderer_draw(renderer, &pass, &error));
-    GLint program;
-    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
-    const bool reads = glGetUniformLocation((GLuint)program, uniform) >= 0;
-    glUseProgram(0);
-    sward_renderer_destroy(renderer);
-    return reads;
+    sward_renderer_destroy(studio->renderer);
+    MUST(sward_renderer_create(&studio->scene, &options, &studio->renderer, &error));
+    studio_set(studio, ENTITY_SURFACE, FIELD, "density", 1);
+    return studio;
 }
 
 static void shaders_read_only_what_the_level_uses(void **state)
 {
     static const char *const optional[] = {"dryness_map", "wind_map", "volumes", "stomp_pages"};
-    studio *studio = *state;
-    studio_set(studio, ENTITY_SURFACE, FIELD, "density", 1);
+    studio *studio = leaving_its_program_bound(state);
     studio_paint(studio, SWARD_CHANNEL_HEIGHT, 2, 4, 4, 2);
     edit_put_create(&studio->edit, ENTITY_VOLUME, VOLUME, "");
     studio_set(studio, ENTITY_VOLUME, VOLUME, "at", 100, 0, 0);
@@ -187,10 +189,39 @@ static void shaders_read_only_what_the_level_uses(void **state)
         assert_false(grass_reads(studio, SWARD_PASS_FORWARD, optional[i]));
 
     studio_paint(studio, SWARD_CHANNEL_DRYNESS, 1, 4, 4, 2);
-    studio_apply(studio);
     assert_true(grass_reads(studio, SWARD_PASS_FORWARD, "dryness_map"));
     assert_false(grass_reads(studio, SWARD_PASS_FORWARD, "wind_map"));
     assert_false(grass_reads(studio, SWARD_PASS_NORMALS, "dryness_map"));
+}
+
+static void put_texel(studio *studio, sward_channel channel, int32_t x, int32_t z, uint8_t byte)
+{
+    *edit_put_texels(&studio->edit, FIELD, channel, (texel_rect){x, z, x + 1, z + 1}, SAMPLE_U8) = byte;
+}
+
+static void a_channel_is_no_longer_read_once_its_last_paint_is_gone(void **state)
+{
+    static const struct {
+        sward_channel channel;
+        uint8_t neutral;
+        sward_pass_type pass;
+        const char *sampler;
+    } cases[] = {{SWARD_CHANNEL_DRYNESS, 0, SWARD_PASS_FORWARD, "dryness_map"},
+                 {SWARD_CHANNEL_WIND, 128, SWARD_PASS_DEPTH, "wind_map"}};
+    static const struct {
+        int32_t x, z;
+        bool paints, is_read_after;
+    } steps[] = {{9, 3, true, true},     {63, 99, true, true}, {9, 3, false, true},
+                 {63, 99, false, false}, {0, 0, true, true},   {0, 0, false, false}};
+    studio *studio = leaving_its_program_bound(state);
+    studio_set(studio, ENTITY_SURFACE, FIELD, "map-size", 64, 100);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        for (size_t step = 0; step < COUNT_OF(steps); step++) {
+            put_texel(studio, cases[i].channel, steps[step].x, steps[step].z,
+                      steps[step].paints ? 200 : cases[i].neutral);
+            assert_int_equal(grass_reads(studio, cases[i].pass, cases[i].sampler), steps[step].is_read_after);
+        }
+    }
 }
 
 int main(void)
@@ -200,6 +231,7 @@ int main(void)
         studio_test(motion_vectors_match_what_wind_stomps_and_the_camera_move),
         studio_test(the_ground_moves_with_the_camera_alone),
         studio_test(shaders_read_only_what_the_level_uses),
+        studio_test(a_channel_is_no_longer_read_once_its_last_paint_is_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
