@@ -37,7 +37,7 @@ double sward_render_whole_radius(const sward_scene *scene, double detail)
     for (size_t i = 0; (surface = sward_scene_id(scene, SWARD_KIND_SURFACE, i)); i++)
         longest_m = fmax(longest_m,
                          setting_number((settings){scene, SWARD_KIND_SURFACE, surface}, "detail-distance"));
-    return detail * longest_m * pow(4 * THINNING_BAND, 1 / THINNING_POWER);
+    return longest_m > 0 ? detail * longest_m * pow(4 * THINNING_BAND, 1 / THINNING_POWER) : 0;
 }
 
 /* No point of a spine is further from its root than the plant's height, whatever bends it. */

@@ -68,6 +68,9 @@ sward_status lights_update(lights *lights, const sward_frame *frame, sward_error
     if (frame->light_count > SWARD_MOST_LIGHTS)
         return failure(error, SWARD_TOO_LARGE, "a frame takes %d lights, not %u; pass those nearest the eye",
                        SWARD_MOST_LIGHTS, frame->light_count);
+    if (frame->light_count > 0 && !frame->lights)
+        return failure(error, SWARD_INVALID, "the frame's light_count is %u, but its lights are NULL",
+                       frame->light_count);
     lights_block block = {0};
     lights->has_sun = false;
     lights->features = 0;

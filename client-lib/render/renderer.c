@@ -10,6 +10,9 @@
 /* At this, a metre of detail-distance reaches further than any blade is drawn. */
 #define MOST_DETAIL 1e4
 
+/* Over 30,000 years, and still exact to a fraction of a frame. */
+#define LATEST_S 1e12
+
 #define CLOUD_PACE_M_PER_S 4
 
 /* The Frame block of shaders/blocks.glsl. */
@@ -165,8 +168,9 @@ static sward_status begin(sward_renderer *renderer, const sward_frame *frame, bo
                           sward_error *error)
 {
     const sward_scene *scene = renderer->uploader.scene;
-    if (!isfinite(frame->time_s))
-        return failure(error, SWARD_INVALID, "a frame's time must be finite");
+    if (!(fabs(frame->time_s) <= LATEST_S))
+        return failure(error, SWARD_INVALID, "a frame's time must be within %g s of 0, not %g", LATEST_S,
+                       frame->time_s);
     if (!(frame->detail > 0))
         return failure(error, SWARD_INVALID, "a frame's detail must be over 0, not %g", frame->detail);
     moment now = {.time_s = frame->time_s};

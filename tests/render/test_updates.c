@@ -67,6 +67,10 @@ static void surfaces_come_and_go(void **state)
 
     edit_put_remove(&studio->edit, ENTITY_SURFACE, TERRACE);
     assert_int_equal(pixels_apart(studio_shoot(studio), alone, 0), 0);
+
+    edit_put_remove(&studio->edit, ENTITY_SURFACE, FIELD);
+    assert_int_equal(pixels_covered(studio_shoot_pass(studio, SWARD_PASS_DEPTH), WHOLE_PICTURE), 0);
+    assert_true(sward_render_whole_radius(&studio->scene, INFINITY) == 0);
 }
 
 /* The linker sends the library's allocations here, and epoxy's pointers its uploads. */
@@ -103,6 +107,21 @@ static void count_buffer_data(GLenum target, GLsizeiptr size, const void *bytes,
     uploads++;
 }
 
+/* Every frame writes its uniform blocks. */
+static void count_buffer_range(GLenum target, GLintptr offset, GLsizeiptr size, const void *bytes)
+{
+    (void)offset, (void)size, (void)bytes;
+    uploads += target != GL_UNIFORM_BUFFER;
+}
+
+static void count_texels(GLenum target, GLint level, GLint x, GLint y, GLsizei width, GLsizei height,
+                         GLenum format, GLenum type, const void *samples)
+{
+    (void)target, (void)level, (void)x, (void)y, (void)width, (void)height, (void)format, (void)type;
+    (void)samples;
+    uploads++;
+}
+
 static void a_steady_frame_neither_allocates_nor_uploads(void **state)
 {
     studio *studio = *state;
@@ -117,12 +136,18 @@ static void a_steady_frame_neither_allocates_nor_uploads(void **state)
     studio_stomp(studio, &source, 1, 0.1);
 
     const PFNGLBUFFERDATAPROC buffer_data = epoxy_glBufferData;
-    epoxy_glBufferData = count_buffer_data;
+    const PFNGLBUFFERSUBDATAPROC buffer_range = epoxy_glBufferSubData;
+    const PFNGLTEXSUBIMAGE2DPROC texels = epoxy_glTexSubImage2D;
     allocations = uploads = 0;
+    epoxy_glBufferData = count_buffer_data;
+    epoxy_glTexSubImage2D = count_texels;
+    studio_stomp(studio, &source, 1, 0.1); /* which does send its list of tiles */
+    epoxy_glBufferSubData = count_buffer_range;
     studio->frame.time_s = 1;
-    studio_stomp(studio, &source, 1, 0.1);
     studio_shoot(studio);
     epoxy_glBufferData = buffer_data;
+    epoxy_glBufferSubData = buffer_range;
+    epoxy_glTexSubImage2D = texels;
     assert_int_equal(allocations, 0);
     assert_int_equal(uploads, 0);
     assert_int_equal(studio->counters.bytes_uploaded, 0);
@@ -161,7 +186,7 @@ static void patched_batches_and_clearings_equal_ones_loaded_fresh(void **state)
 static void a_patch_uploads_only_its_range(void **state)
 {
     studio *studio = *state;
-    studio_shoot(studio);
+    studio_shoot_pass(studio, SWARD_PASS_DEPTH);
 
     const chunk_id id = {FIELD, 1};
     chunk *patched = chunk_copy(scene_chunk(&studio->scene, id));
@@ -178,7 +203,7 @@ static void texels_upload_only_their_rectangle(void **state)
     studio_set(studio, ENTITY_SURFACE, FIELD, "density", 0);
     studio_shape(studio, 25, 25, ripples);
     studio_fill(studio, SWARD_CHANNEL_WIND, 2);
-    studio_shoot(studio);
+    studio_shoot_pass(studio, SWARD_PASS_DEPTH);
 
     memset(edit_put_texels(&studio->edit, FIELD, SWARD_CHANNEL_WIND, (texel_rect){10, 20, 13, 25}, SAMPLE_U8),
            0, 15);
@@ -193,12 +218,16 @@ static void texels_upload_only_their_rectangle(void **state)
 static void a_frame_that_makes_no_picture_is_refused(void **state)
 {
     studio *studio = *state;
-    sward_frame frames[] = {studio->frame, studio->frame, studio->frame, studio->frame, studio->frame};
+    sward_frame frames[7];
+    for (size_t i = 0; i < COUNT_OF(frames); i++)
+        frames[i] = studio->frame;
     frames[0].width = 0;
     frames[1].eye[1] = NAN;
     frames[2].fov_degrees = 180;
     frames[3].detail = 0;
     memcpy(frames[4].target, frames[4].eye, sizeof frames[4].eye);
+    frames[5].time_s = 1e308;
+    frames[6].light_count = 1;
     for (size_t i = 0; i < COUNT_OF(frames); i++)
         assert_int_equal(sward_renderer_begin(studio->renderer, &frames[i], NULL), SWARD_INVALID);
     assert_int_equal(sward_renderer_draw(studio->renderer, &studio->pass, NULL), SWARD_NOT_READY);

@@ -16,6 +16,13 @@ pytestmark = pytest.mark.skipif(not (BIN / "sward-render").exists(), reason="bui
 FROM_ABOVE = ("--eye", "8,12,8.5", "--target", "8,0,8")
 
 
+@pytest.fixture(autouse=True)
+def quick_shaders(monkeypatch):
+    """Most of the time would go into optimising shaders that draw a few small frames."""
+    monkeypatch.setenv("LIBGL_ALWAYS_SOFTWARE", "1")
+    monkeypatch.setenv("GALLIVM_PERF", "nopt")
+
+
 @pytest.fixture
 def plot(daemon):
     daemon.sward("level create a")
@@ -39,6 +46,8 @@ def test_a_bake_draws_as_its_level_does_and_a_damaged_one_gives_its_state(plot):
     (plot.folder / "baked/g.swardbake").unlink()
     assert "g.swardbake" in plot.refusal("render baked -o picture.png", status=14)
     assert "nowhere" in plot.refusal("render ./nowhere -o picture.png", status=10)
+    shutil.rmtree(plot.folder / "baked/level")
+    assert "no whole bake" in plot.refusal("render baked -o picture.png", status=10)
 
 
 def test_thinned_chunks_from_a_daemon_draw_as_the_whole_ones_of_a_bake(daemon):
@@ -71,6 +80,7 @@ def test_a_trail_shows_where_someone_ran_and_nowhere_else(plot):
     apart = (rendered(plot, "a", "--trail", "8,0,8,16", *flags) != rendered(plot, "a", *flags)).any(axis=2)
     assert apart[:, 44:52].mean() > 0.1 and not apart[:, :16].any()
     assert "200 m" in plot.refusal("render a -o picture.png --trail 0,0,0,900", status=2)
+    assert "no ground" in plot.run(*"render a -o picture.png --size 8,8 --trail 90,0,99,0".split(), *flags).stderr
 
 
 @pytest.mark.parametrize("program", ["swardd", "swardd-import", "sward"])

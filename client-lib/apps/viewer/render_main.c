@@ -46,13 +46,17 @@ static sward_status run_along(visit *visit, const request *request, sward_error 
     const int strides = 1 + (int)(hypot(x_m, z_m) / STRIDE_M);
     sward_stomp_source runner = person(0, (double[3]){0}, BODY_RADIUS_M, BODY_HEIGHT_M);
     double *feet = runner.position;
+    bool met_ground = false;
     TRY(visit_start_stomping(visit, error));
     for (int i = 0; i <= strides; i++) {
         feet[0] = trail[0] + x_m * i / strides;
         feet[2] = trail[1] + z_m * i / strides;
         runner.active = ground_near(visit->scene, feet[0], request->frame.eye[1], feet[2], &feet[1]);
+        met_ground |= runner.active;
         TRY(sward_stomps_update(visit->stomps, &runner, 1, STRIDE_M / RUNNING_M_PER_S, error));
     }
+    if (!met_ground)
+        fputs("sward: warning: --trail crosses no ground; its ends are X,Z in world metres\n", stderr);
     return SWARD_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "apps/viewer/request.h"
 
+#include "bake/names.h"
 #include "base/text.h"
 
 #include <limits.h>
@@ -125,13 +126,19 @@ static sward_status check_path(const char *path, sward_error *error)
     return SWARD_OK;
 }
 
+static bool holds(const char *folder, const char *name, mode_t type)
+{
+    char path[PATH_MAX];
+    struct stat facts;
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return stat(path, &facts) == 0 && (facts.st_mode & S_IFMT) == type;
+}
+
 /* A level's name has no slash. A word that could be either is a folder only if a bake is in it. */
 static bool names_a_folder(const char *word)
 {
-    char inputs[PATH_MAX];
-    struct stat facts;
-    snprintf(inputs, sizeof inputs, "%s/level", word);
-    return strchr(word, '/') || word[0] == '.' || (stat(inputs, &facts) == 0 && S_ISDIR(facts.st_mode));
+    return strchr(word, '/') || word[0] == '.' || holds(word, LEVEL_FOLDER_NAME, S_IFDIR) ||
+           holds(word, LEVEL_FILE_NAME, S_IFREG) || holds(word, MANIFEST_NAME, S_IFREG);
 }
 
 sward_status request_parse(purpose purpose, int count, char **values, request *request, sward_error *error)

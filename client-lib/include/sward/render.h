@@ -114,7 +114,7 @@ typedef struct sward_frame {
     double fov_degrees;   /* from the bottom of the picture to its top */
     const float *to_clip; /* NULL, or an engine's own matrix, which replaces those two */
 
-    double time_s; /* moves wind and clouds; equal frames of equal scenes give equal pictures */
+    double time_s; /* within 1e12; moves wind and clouds; equal frames of equal scenes give equal pictures */
     double detail; /* multiplies the distances at which grass thins and coarsens; may be INFINITY */
 
     /* These add to the level's sun, except that the first directional light takes its place. */
