@@ -1,21 +1,22 @@
 """What the tests of bakes share: a small level with some of everything, and a server that misbehaves."""
 
+import functools
 import http.client
 import http.server
 import json
+import shutil
 import threading
 
 import numpy as np
 import pytest
 
-from harness import PATIENCE
+from harness import Daemon, PATIENCE
 
 STATES = {"valid": 0, "missing-bake": 10, "stale": 11, "corrupt": 12, "unsupported-format": 13,
           "missing-payload": 14, "terrain-mismatch": 15, "settings-mismatch": 16, "gpu-stride-mismatch": 17}
 
 
-@pytest.fixture
-def valley(daemon):
+def plant_valley(daemon):
     """Level "a", not followed: hills "g" of one species in 64 chunks, and a yard "y" of several in 4."""
     heights = np.random.default_rng(1).integers(0, 65536, (65, 65), np.uint16)
     daemon.sward("level create a")
@@ -27,7 +28,27 @@ def valley(daemon):
     daemon.sward("paint a/y --preset poppies --radius 9 216,16")
     daemon.sward("paint a/g --channel dryness --value 0.8 --radius 12 20,20 100,90")
     daemon.sward("volume add a --shape sphere --at 64,0,64 --size 20,20,20 --density 0.2")
-    return daemon
+
+
+@functools.cache
+def valley_data(folder):
+    folder.mkdir()
+    daemon = Daemon(folder).start()
+    try:
+        plant_valley(daemon)
+    finally:
+        daemon.stop()
+    return daemon.data
+
+
+@pytest.fixture
+def valley(tmp_path, tmp_path_factory):
+    """A daemon on its own copy of that level, which is planted only once."""
+    daemon = Daemon(tmp_path)
+    shutil.copytree(valley_data(tmp_path_factory.getbasetemp() / "valley"), daemon.data)
+    yield daemon.start()
+    if daemon.process:
+        daemon.stop()
 
 
 @pytest.fixture

@@ -42,6 +42,7 @@ def test_a_backup_made_during_painting_restores_one_moment_with_its_tagged_and_p
     assert "2 tagged or pinned bakes" in swardd(field, "backup", field.folder / "backups/monday")
     done.set()
     painter.join()
+    client.close()
     kept = sorted((field.folder / "backups").rglob("*"))
 
     restored = elsewhere(field, "restored")

@@ -127,6 +127,7 @@ def test_bakes_asked_for_during_painting_are_each_of_one_moment(meadow):
         while not all(bake.done() for bake in bakes):
             client.edit(dab(surface, dice.randrange(256), dice.randrange(256), channel=1, value=dice.randrange(256)))
             client.wait_for(APPLIED)
+    client.close()
     for bake in (each.result() for each in bakes):
         meadow.sward("fetch a out --bake", bake["id"])
         meadow.sward("level import b out/level --replace")
@@ -308,6 +309,7 @@ def test_a_bake_holds_no_edit_that_is_not_durable(field):
     assert "error" in ask(field, "bake")
     limit_files(field, resource.RLIM_INFINITY)
     client.wait_for(DURABLE)
+    client.close()
     assert ids(field) == []
 
 

@@ -170,14 +170,14 @@ def test_a_damaged_tile_is_an_error_for_those_who_need_it_and_can_be_replaced(fi
 
 @pytest.mark.parametrize("script, complaint", [("kill -KILL $$", "the importer died"),
                                                ("echo nonsense", "gave no report"),
-                                               ("exec sleep 30", "more than the 2 s")])
+                                               ("exec sleep 30", "more than the 1 s")])
 def test_an_importer_that_dies_or_hangs_is_one_error_and_the_daemon_serves_on(field, script, complaint):
     programs = field.folder / "programs"
     programs.mkdir()
     shutil.copy(BIN / "swardd", programs)
     (programs / "swardd-import").write_text(f"#!/bin/sh\n{script}\n")
     (programs / "swardd-import").chmod(0o755)
-    field.restart("--import-seconds", 2, programs=programs)
+    field.restart("--import-seconds", 1 if "sleep" in script else PATIENCE, programs=programs)
     command = field.command("terrain", "heights", "a/g", field.file("hills.png", png(noise(4, 4))))
     with subprocess.Popen(command, cwd=field.folder, stderr=subprocess.PIPE, text=True) as importing:
         field.sward("paint a/g --channel density --value 0 --radius 2 5,5")

@@ -94,7 +94,7 @@ def test_silent_trickling_and_dead_clients_are_dropped_and_one_that_answers_ping
     alive.edit(dab(field.surface()["id"], 9, 9))
     alive.wait_for(DURABLE)
     assert metrics(field)["sward_downloads"] == 0 and not list((field.data / "spool").iterdir())
-    for each in (*silent, *trickling, dead):
+    for each in (*silent, *trickling, dead, alive):
         each.close()
 
 
