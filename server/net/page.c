@@ -3,6 +3,8 @@
 #include "files/files.h"
 #include "net/connection.h"
 
+#include <unistd.h>
+
 #define FILE_MAX_BYTES (16 << 20)
 
 /* The page may load and reach nothing but the daemon, and no text in it can become markup or code. */

@@ -29,6 +29,7 @@ static const struct {
     {"bakes", "Baking, fetching, validating and loading", bench_bakes},
     {"farm", "Painting while 32 farm clients fetch a bake", bench_farm},
     {"frames", "Drawing a 512 m field at 64 per m2 from eye height, at 1920 x 1080", bench_frames},
+    {"page", "The painter: its size, and the demo in headless Chromium at 1280 x 720", bench_page},
 };
 
 void bench_fail(const char *format, ...)

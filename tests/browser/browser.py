@@ -67,6 +67,11 @@ class Browser:
     def drawn(self):
         return self.module("view", "it.drawn")
 
+    def bytes_loaded(self):
+        """Of the page and its files, as they came."""
+        return self.run("""performance.getEntries().filter((it) => it.encodedBodySize && !it.name.includes('/v1/'))
+            .reduce((sum, it) => sum + it.encodedBodySize, 0)""")
+
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not (found := condition()):
@@ -133,7 +138,7 @@ class Browser:
 
     def middle(self, selector):
         return self.until(lambda: self.run(f"""[...document.querySelectorAll({json.dumps(selector)})]
-            .map((it) => it.getBoundingClientRect()).map((box) => [box.x + box.width / 2, box.y + box.height / 2])[0]"""))
+            .map((it) => it.getBoundingClientRect()).map((it) => [it.x + it.width / 2, it.y + it.height / 2])[0]"""))
 
     def spot(self, right=0, down=0):
         """In the part of the view that the brush's panel leaves free."""

@@ -36,6 +36,7 @@ def daemon(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def opened(first, daemon):
+    first.devtools("Network.clearBrowserCache")
     yield first.open(daemon.url, artist="Ana")
     first.leave()
 

@@ -168,6 +168,17 @@ def test_the_map_paints_with_the_same_brush_and_shows_the_channel(page, daemon):
     page.until(lambda: page.run(pixel) == 255)
 
 
+def test_the_overlay_tints_only_what_is_not_neutral(page, daemon):
+    x, z = page.ground(page.spot())
+    daemon.sward(f"paint a/g --channel wind --value 0 --radius 2 --hardness 1 {x},{z}")
+    page.key("4")
+    page.settle()
+    calm, neutral = page.colour(page.spot()), page.colour(page.spot(-150))
+    page.key("o")
+    page.until(lambda: page.colour(page.spot())[2] > calm[2] + 20)
+    assert page.colour(page.spot(-150)) == pytest.approx(neutral, abs=3)
+
+
 def test_nothing_is_drawn_while_nothing_changes(page):
     frames = page.drawn()["frames"]
     page.ground(page.spot(30))
@@ -181,7 +192,8 @@ def test_nothing_is_drawn_while_nothing_changes(page):
 
 def test_detail_falls_while_frames_are_slow_and_rises_when_they_are_quick(page):
     def after(frames, milliseconds):
-        return page.module("quality", f"(Array({frames}).fill({milliseconds}).forEach(it.noteFrame), it.quality().name)")
+        page.module("quality", f"Array({frames}).fill({milliseconds}).forEach(it.noteFrame)")
+        return page.module("quality", "it.quality().name")
     assert [after(1000, 8), after(1, 900), after(50, 16), after(4, 130), after(20, 200)] == [
         "high", "high", "high", "medium", "lowest"]
 

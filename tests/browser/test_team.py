@@ -16,6 +16,10 @@ def native_content(daemon):
     return Watch(daemon, "a").finish()[1]["g"]
 
 
+def test_the_page_comes_in_under_a_megabyte(page):
+    assert 1e5 < page.bytes_loaded() < 1e6
+
+
 def test_two_pages_paint_across_each_other_and_end_with_the_native_hash(page, other, daemon):
     untouched = native_content(daemon)
     other.open(daemon.url, artist="Ben", channel=2, dryness=0.3, radius=3, strength=0.6)
@@ -79,7 +83,7 @@ def test_a_lock_is_shown_and_refuses_the_strokes_of_others(page, daemon):
 
 def test_the_picture_comes_back_after_a_lost_context(page, daemon):
     before = page.colour(page.spot())
-    page.run("window.loser = document.getElementById('picture').getContext('webgl2').getExtension('WEBGL_lose_context');"
+    page.run("loser = document.getElementById('picture').getContext('webgl2').getExtension('WEBGL_lose_context');"
              "loser.loseContext()")
     page.until(lambda: "reset" in page.text("#cover-title"))
     daemon.sward("paint a/g --channel density --value 0 --radius 1 1,1")
@@ -130,5 +134,9 @@ def test_tokens_roles_and_names_of_markup_without_webgl(guarded):
         for place in "#level-title", "#level-list b", "#charted", "#locks b", "#snapshots b", "#snapshots small":
             page.until(lambda: page.text(place).startswith(MARKUP))
         assert page.run("document.images.length") == 1 and page.complaints() == []
+
+        guest = guarded.sward("token create Guest --level other --token", guarded.admin)["token"]
+        page.visit(f"{guarded.url}/?level=mine#token={guest}")
+        page.until(lambda: page.text("#cover-title") == "This level cannot be shown")
     finally:
         page.driver.quit()

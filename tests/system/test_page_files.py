@@ -54,6 +54,6 @@ def test_only_the_pages_own_files_are_served_and_they_need_no_token(served):
 
 
 def test_a_folder_without_a_page_is_refused(tmp_path):
-    done = subprocess.run([BIN / "swardd", "--data", tmp_path / "data", "--listen", "127.0.0.1:0", "--painter", tmp_path],
-                          capture_output=True, text=True, timeout=PATIENCE)
+    flags = ["--data", tmp_path / "data", "--listen", "127.0.0.1:0", "--painter", tmp_path]
+    done = subprocess.run([BIN / "swardd", *flags], capture_output=True, text=True, timeout=PATIENCE)
     assert done.returncode == 1 and "has no index.html" in done.stderr

@@ -17,7 +17,7 @@ static double half_height_at_1_m(void)
 
 camera camera_defaults(void)
 {
-    return (camera){.pitch = -0.42,
+    return (camera){.pitch = -0.33,
                     .distance_m = 20,
                     .other_distance_m = 100,
                     .width = 1,

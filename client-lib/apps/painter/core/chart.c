@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* For each byte away from neutral. */
+#define OPACITY_PER_STEP 6
+
 typedef uint8_t colour[4];
 
 /* For bytes 0, 128 and 255. Height and wind are grey where they are neutral. */
@@ -16,11 +19,10 @@ static const uint8_t ramps[CONTROL_CHANNELS][3][3] = {
 
 static void colour_of(sward_channel channel, int byte, colour made)
 {
-    made[3] = 255;
     for (int i = 0; i < 3; i++) {
         if (channel == SWARD_CHANNEL_PRESETS) {
             /* The golden angle keeps the hues of near ids far apart. */
-            made[i] = byte == 0 ? 24 : (uint8_t)(150 + 80 * cos(byte * 2.39996 - i * 2 * M_PI / 3));
+            made[i] = byte == 0 ? 24 : (uint8_t)(150 + 60 * cos(byte * 2.39996 - i * 2 * M_PI / 3));
             continue;
         }
         const int low = ramps[channel][byte / 128][i], high = ramps[channel][byte / 128 + 1][i];
@@ -34,11 +36,15 @@ static int32_t texel_at(double from, double to, int index, int side, int32_t cou
 }
 
 bool chart_paint(const sward_scene *scene, const surface *terrain, sward_channel channel,
-                 const double part[4], int side, buffer *rgba)
+                 const double part[4], int side, bool neutral_is_clear, buffer *rgba)
 {
     colour palette[256];
-    for (int byte = 0; byte < 256; byte++)
+    const uint8_t neutral = surface_neutral(terrain, channel);
+    for (int byte = 0; byte < 256; byte++) {
+        const int opacity = abs(byte - neutral) * (channel == SWARD_CHANNEL_PRESETS ? 255 : OPACITY_PER_STEP);
         colour_of(channel, byte, palette[byte]);
+        palette[byte][3] = neutral_is_clear && opacity < 255 ? (uint8_t)opacity : 255;
+    }
     sward_grid grid;
     if (!sward_scene_grid(scene, terrain->entity.id, channel, &grid))
         grid.width = grid.height = 1;
@@ -48,7 +54,7 @@ bool chart_paint(const sward_scene *scene, const surface *terrain, sward_channel
     if (!row)
         return false;
 
-    memset(row, surface_neutral(terrain, channel), (size_t)grid.width);
+    memset(row, neutral, (size_t)grid.width);
     const int32_t first = texel_at(part[0], part[2], 0, side, grid.width);
     const int32_t last = texel_at(part[0], part[2], side - 1, side, grid.width);
     for (int j = 0; j < side; j++) {

@@ -8,6 +8,9 @@
 /* Ground further away than this is lost in all but the thinnest haze. */
 #define GROUND_RADIUS_M 16000
 
+/* Enough to find the camera a place. */
+#define FIRST_GROUND_RADIUS_M 64
+
 /* A view is renewed when the eye has gone this far, and reaches this much further than it must. */
 #define ROAMING_M 8
 
@@ -72,14 +75,16 @@ static double longest_draw_distance_m(const level *level)
 static sward_status follow_camera(painter *painter, double detail, sward_error *error)
 {
     const vector eye = painter->camera.eye;
-    const double reach_m = longest_draw_distance_m(painter->scene->level) + ROAMING_M;
+    /* Thinning saves little on far chunks, so low detail does without them. */
+    const double reach_m = longest_draw_distance_m(painter->scene->level) * fmin(1, 2.5 * detail) + ROAMING_M;
     sward_view view =
-        sward_view_around(eye.x, eye.z, painter->seated && painter->preview == PREVIEW_LIVE ? reach_m : -1);
-    view.ground_radius_m = GROUND_RADIUS_M;
+        sward_view_around(eye.x, eye.z, painter->arrived && painter->preview == PREVIEW_LIVE ? reach_m : -1);
+    view.ground_radius_m = painter->arrived ? GROUND_RADIUS_M : FIRST_GROUND_RADIUS_M;
     view.whole_radius_m = sward_render_whole_radius(painter->scene, detail) + ROAMING_M;
     const sward_view *last = &painter->view;
     if (!painter->framed ||
-        (view.blades_radius_m == last->blades_radius_m && view.whole_radius_m == last->whole_radius_m &&
+        (view.blades_radius_m == last->blades_radius_m && view.ground_radius_m == last->ground_radius_m &&
+         view.whole_radius_m == last->whole_radius_m &&
          hypot(view.x - last->x, view.z - last->z) < ROAMING_M))
         return SWARD_OK;
     painter->view = view;
@@ -93,7 +98,7 @@ bool painter_prepare(painter *painter, double detail)
     const bool stomping = walkers_gather(painter);
     const still *bake = shown_bake(painter);
     /* A frame before the camera has found its place would only delay the first good one. */
-    return painter->renderer && painter->seated &&
+    return painter->renderer && painter->arrived &&
            (painter->stirred || stomping || (bake && bake->unfinished) ||
             sward_renderer_is_behind(painter->renderer));
 }
@@ -152,7 +157,7 @@ const void *painter_chart(painter *painter, uint32_t surface_id, sward_channel c
 {
     const surface *terrain = level_surface(painter->scene->level, surface_id);
     buffer *out = reply_begin(painter);
-    return terrain && chart_paint(painter->scene, terrain, channel, (double[]){0, 0, 1, 1}, side, out)
+    return terrain && chart_paint(painter->scene, terrain, channel, (double[]){0, 0, 1, 1}, side, false, out)
                ? out->data
                : NULL;
 }

@@ -62,6 +62,7 @@ bool painter_begin_stroke(painter *painter, bool one_surface)
     hand *hand = &painter->hand;
     const uint32_t surface = one_surface ? hand->under.surface : SWARD_EVERY_SURFACE;
     sward_error error;
+    painter->seated = painter->framed;
     if (hand->under.surface && !hand->paints)
         hand->paints = painter_check(
             painter, sward_replica_begin_stroke(painter->replica, surface, &hand->brush, &error), &error);

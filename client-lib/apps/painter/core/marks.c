@@ -49,18 +49,37 @@ static void draw_solid(pen *pen, uint32_t shape, vector centre, const volume_fra
                      along((vector){0}, vector_of(frame->axes[1]), frame->half_m[1] - dome_m));
 }
 
+static double leg_heading(const volume *volume, const volume_frame *frame, size_t leg)
+{
+    const ground_point from = volume_point(volume, frame, leg), to = volume_point(volume, frame, leg + 1);
+    return atan2(to.z - from.z, to.x - from.x);
+}
+
+/* Where the edges of a path's two legs meet, on the `side` of 1 or -1. A polygon has no width. */
+static vector corner_of(const pen *pen, const volume *volume, const volume_frame *frame, size_t index,
+                        int side)
+{
+    const size_t last_leg = volume_point_count(volume) - 2;
+    const double in = leg_heading(volume, frame, index > 0 ? index - 1 : 0);
+    const double half_turn =
+        remainder(leg_heading(volume, frame, index < last_leg ? index : last_leg) - in, 2 * M_PI) / 2;
+    return along(outline_point(pen->scene, volume, frame, index),
+                 (vector){-sin(in + half_turn), 0, cos(in + half_turn)},
+                 side * frame->half_m[0] / fmax(0.5, cos(half_turn)));
+}
+
+/* Along one edge, and for a path back along the other. */
 static void draw_outline(pen *pen, const volume *volume, const volume_frame *frame)
 {
-    const size_t count = volume_point_count(volume);
-    const bool is_path = volume->shape == SHAPE_PATH;
-    for (size_t i = 0; i < count - is_path; i++) {
-        const vector from = outline_point(pen->scene, volume, frame, i);
-        const vector to = outline_point(pen->scene, volume, frame, (i + 1) % count);
-        const double heading = atan2(to.z - from.z, to.x - from.x);
-        const vector aside = {-sin(heading) * frame->half_m[0], 0, cos(heading) * frame->half_m[0]};
-        pen_trail(pen, along(from, aside, 1), along(to, aside, 1));
-        if (is_path)
-            pen_trail(pen, along(from, aside, -1), along(to, aside, -1));
+    const size_t count = volume_point_count(volume),
+                 corners = volume->shape == SHAPE_PATH ? 2 * count : count;
+    vector last = corner_of(pen, volume, frame, 0, 1);
+    for (size_t i = 1; i <= corners; i++) {
+        const size_t at = i % corners;
+        const vector next =
+            corner_of(pen, volume, frame, at < count ? at : corners - 1 - at, at < count ? 1 : -1);
+        pen_trail(pen, last, next);
+        last = next;
     }
 }
 
@@ -209,7 +228,7 @@ const char *painter_marks(painter *painter, bool volumes, uint32_t selected)
     const sward_colleague *colleague;
     for (size_t i = 0; (colleague = sward_replica_colleague(painter->replica, i)); i++)
         draw_colleague(&pen, colleague);
-    if (volumes)
+    if (volumes && painter->camera.mode != CAMERA_WALK)
         draw_volumes(&pen, selected);
     if (painter->camera.mode == CAMERA_WALK)
         draw_body(&pen, 0, NULL, along(painter->camera.pivot, UPWARD, -HEAD_HEIGHT_M), BODY_RADIUS_M,

@@ -91,7 +91,7 @@ const char *painter_news(painter *painter)
     put_u8(out, '[');
     put_bytes(out, painter->news.data, painter->news.size);
     for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
-        if (painter->changes & 1U << changes[i].type) {
+        if (painter_has_heard(painter, changes[i].type)) {
             put_json_comma(out);
             put_format(out, "{\"type\":\"%s\"}", changes[i].name);
         }

@@ -43,7 +43,9 @@ typedef struct painter {
     size_t outgoing_size;
 
     camera camera;
-    bool framed, seated; /* on the level's terrain; and on its heights */
+    bool framed;  /* it has been put over a terrain */
+    bool seated;  /* it has come down on that, or the artist has moved it */
+    bool arrived; /* the ground around it has come, or is coming in a busy level */
     sward_view view;
     hand hand;
     grip grip;
@@ -56,6 +58,12 @@ typedef struct painter {
     tint tint;
     still *bake, *sample;
 } painter;
+
+/* Since the last news. */
+static inline bool painter_has_heard(const painter *painter, sward_event_type type)
+{
+    return painter->changes & 1U << type;
+}
 
 /* painter.c. Puts a failure in the news, and returns whether there was none. */
 bool painter_check(painter *painter, sward_status status, const sward_error *error);

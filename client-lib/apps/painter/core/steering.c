@@ -11,6 +11,7 @@
 #define ZOOM_PER_NOTCH 1.18
 #define NEAREST_M 0.5
 #define FURTHEST_M 20000
+#define HEADINGS 12
 #define WALKING_M_PER_S 2.2
 
 static double clamped(double number, double low, double high)
@@ -48,26 +49,33 @@ static double distance_to_show_m(const surface *terrain)
     return 1.3 * fmax(terrain->size_m[0], terrain->size_m[1]);
 }
 
-/* Looks across the sunlight, which shows blades best. */
-static void start_over(camera *camera, const surface *terrain, const world *world)
+static void start_over(camera *camera, const surface *terrain)
 {
     const double whole_m = distance_to_show_m(terrain), near_m = fmin(22, whole_m / 2);
     camera->pivot = middle_of(terrain);
-    camera->heading = (world->sun_azimuth + 55) * M_PI / 180;
     camera->distance_m = camera->mode == CAMERA_MAP ? whole_m : near_m;
     camera->other_distance_m = camera->mode == CAMERA_MAP ? near_m : whole_m;
 }
 
-/* Tilts it until no hill is close under the eye. */
-static void rise_clear(camera *camera, const sward_scene *scene)
+static double eye_clearance_m(camera *camera, const sward_scene *scene)
 {
-    camera->pitch = camera_defaults().pitch;
-    for (int i = 0; i < 16 && camera->mode == CAMERA_FREE; i++) {
-        camera_aim(camera, scene);
-        if (camera->eye.y - draped(scene, camera->eye).y >= 0.3 * camera->distance_m)
-            return;
-        camera->pitch -= 0.05;
+    camera_aim(camera, scene);
+    return camera->eye.y - draped(scene, camera->eye).y;
+}
+
+/* Looks across the sunlight, which shows blades best, unless a hill would then be close under the eye. */
+static void come_down(camera *camera, const sward_scene *scene)
+{
+    const double across_the_sun = (level_world(scene->level)->sun_azimuth + 55) * M_PI / 180;
+    double best_heading = across_the_sun, best_m = 0;
+    camera->pivot = draped(scene, camera->pivot);
+    for (int i = 0; i < HEADINGS && best_m < 0.3 * camera->distance_m; i++) {
+        camera->heading = across_the_sun + 2 * M_PI * i / HEADINGS;
+        const double clearance_m = eye_clearance_m(camera, scene);
+        best_heading = clearance_m > best_m ? camera->heading : best_heading;
+        best_m = fmax(best_m, clearance_m);
     }
+    camera->heading = best_heading;
 }
 
 /* The camera starts over the largest terrain, and comes down on it as its heights arrive. */
@@ -75,16 +83,17 @@ void steering_settle(painter *painter)
 {
     const surface *terrain = painter->framed ? NULL : largest_terrain(painter);
     if (terrain)
-        start_over(&painter->camera, terrain, level_world(painter->scene->level));
+        start_over(&painter->camera, terrain);
     painter->framed |= terrain != NULL;
     const bool seats = painter->framed && !painter->seated;
-    if (seats) {
-        painter->camera.pivot = draped(painter->scene, painter->camera.pivot);
-        rise_clear(&painter->camera, painter->scene);
-        painter->seated = painter->view.size > 0 && (painter->changes & 1U << SWARD_EVENT_SYNCED);
-    }
-    if (seats || (painter->changes & 1U << SWARD_EVENT_SETTINGS))
+    if (seats)
+        come_down(&painter->camera, painter->scene);
+    if (seats || painter_has_heard(painter, SWARD_EVENT_SETTINGS))
         camera_aim(&painter->camera, painter->scene);
+    if (painter->view.size == 0)
+        return;
+    painter->seated |= painter_has_heard(painter, SWARD_EVENT_SYNCED);
+    painter->arrived |= painter->seated || painter_has_heard(painter, SWARD_EVENT_PROGRESS);
 }
 
 void painter_resize(painter *painter, double width, double height)

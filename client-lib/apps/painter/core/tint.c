@@ -113,7 +113,7 @@ static sward_status bind_sheet(tint *tint, tint_sheet *sheet, const sward_scene 
     }
     bind_texture(1, &sheet->chart, GL_RGBA8, CHART_SIDE);
     if (!sheet->has_chart) {
-        if (!chart_paint(scene, terrain, (sward_channel)tint->channel, sheet->part, CHART_SIDE,
+        if (!chart_paint(scene, terrain, (sward_channel)tint->channel, sheet->part, CHART_SIDE, true,
                          &tint->staging))
             return out_of_memory(error);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, CHART_SIDE, CHART_SIDE, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -170,7 +170,7 @@ sward_status tint_draw(tint *tint, const sward_scene *scene, const camera *camer
     glBindVertexArray(tint->vertex_array);
     glUniformMatrix4fv(glGetUniformLocation(tint->program, "to_clip"), 1, GL_FALSE, to_clip);
     glUniform1i(glGetUniformLocation(tint->program, "chart"), 1);
-    glUniform1f(glGetUniformLocation(tint->program, "opacity"), camera->mode == CAMERA_MAP ? 0.7F : 0.55F);
+    glUniform1f(glGetUniformLocation(tint->program, "least_opacity"), camera->mode == CAMERA_MAP ? 0.5F : 0);
     glDisable(GL_CULL_FACE);
     glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     glEnable(GL_DEPTH_TEST);

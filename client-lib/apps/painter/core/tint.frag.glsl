@@ -2,7 +2,7 @@
 precision highp float;
 
 uniform sampler2D chart;
-uniform float opacity;
+uniform float least_opacity; // where the channel is neutral
 
 in vec2 place;
 in float solid; // under 1 beside a hole
@@ -12,5 +12,6 @@ void main()
 {
     if (solid < 0.999)
         discard;
-    colour = vec4(texture(chart, place).rgb, opacity);
+    vec4 charted = texture(chart, place);
+    colour = vec4(charted.rgb, mix(least_opacity, 0.7, charted.a));
 }

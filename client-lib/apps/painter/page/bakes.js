@@ -36,7 +36,8 @@ async function showState() {
   const { id, state, message } = await command("bake.state");
   element("bake-state").dataset.state = state === "valid" ? "good" : "warning";
   setText("bake-state", TITLES[state] || `Bake: ${state.replace(/-/g, " ")}`);
-  setText("bake-reason", state === "valid" ? "" : message);
+  // The way out that it names is a command, and here there is a button.
+  setText("bake-reason", state === "valid" ? "" : message.replace(/; run "sward bake.*/, ""));
   element("bake-reason").title = message;
   if (id !== loaded) followPreview();
 }

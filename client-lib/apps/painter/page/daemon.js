@@ -58,7 +58,7 @@ export async function get(path, options = {}) {
   if (response.ok) return response;
   if (response.status === 401) return logIn().then(() => get(path, options));
   const body = await response.json().catch(() => ({ error: { message: `The answer was HTTP ${response.status}.` } }));
-  throw new Error(body.error.message);
+  throw Object.assign(new Error(body.error.message), { status: response.status });
 }
 
 /**

@@ -90,6 +90,8 @@ function onKey(event) {
   noteModifiers(event);
   if (event.type === "keyup") release(event);
   else if (!isTyping(event)) press(event);
+  // A field keeps the focus until the view is clicked, and Z or Space may be down by then.
+  else if (!held.control && element("view").matches(":hover")) held.keys.add(event.key.toLowerCase());
   applyBrush();
   tell("stirred");
 }

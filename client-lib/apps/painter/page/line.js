@@ -1,11 +1,12 @@
 // Carries the replica's bytes over a websocket, and connects again whenever that is lost.
 import { on, tell } from "./bus.js";
-import { get, levelPath, token } from "./daemon.js";
+import { command, levelPath, token } from "./daemon.js";
 import { bytesAt, call, handOver, spreadNews } from "./engine.js";
 import { cover } from "./notices.js";
 
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
+const FORBIDDEN = 403;
 
 /** After any other reason to end it, connecting again is of no use. A revoked token can be replaced. */
 const MAY_PASS = ["network", "not-ready", "io", "no-memory", "forbidden"];
@@ -13,6 +14,9 @@ const MAY_PASS = ["network", "not-ready", "io", "no-memory", "forbidden"];
 /** @type {WebSocket | null} */
 let socket = null;
 let pauseMs = FIRST_PAUSE_MS;
+
+/** @param {string} reason */
+const giveUp = (reason) => cover("This level cannot be shown", reason);
 
 export function flush() {
   if (!socket || socket.readyState !== WebSocket.OPEN) return;
@@ -39,7 +43,7 @@ function receive(event) {
   tell("stirred");
   if (!dismissal) return;
   const mayPass = MAY_PASS.includes(dismissal.code);
-  if (!mayPass) cover("This level cannot be shown", dismissal.message);
+  if (!mayPass) giveUp(dismissal.message);
   hangUp(mayPass);
 }
 
@@ -52,9 +56,9 @@ function connect() {
   socket.onclose = () => hangUp(true);
 }
 
-/** A page is not told why a websocket was refused, so this finds out over HTTP whether to log in. */
+/** A page is not told why a websocket was refused, so this finds out over HTTP, and logs in if it must. */
 function reconnect() {
-  get("/v1/levels").then(connect, connect);
+  command("who").then(connect, (error) => (error.status === FORBIDDEN ? giveUp(error.message) : connect()));
 }
 
 export function startLine() {

@@ -4,6 +4,7 @@ import { make } from "./dom.js";
 import { call, showPicture } from "./engine.js";
 
 const SIDE = 112;
+const MOST_PER_FRAME = 12;
 
 /** @type {Map<HTMLCanvasElement, {kind: number, id: number}>} */
 const wanted = new Map();
@@ -20,16 +21,14 @@ export function thumbnail(kind, id) {
 }
 
 /**
- * Takes one; that asks for another frame, and so for the next.
+ * Any that it takes ask for another frame, and so for the rest.
  * @param {number} room the view's shorter side
  */
 export function takeThumbnails(room) {
-  for (const [canvas, { kind, id }] of wanted) {
-    if (!canvas.isConnected) wanted.delete(canvas);
-    if (!canvas.offsetParent) continue;
+  for (const canvas of wanted.keys()) if (!canvas.isConnected) wanted.delete(canvas);
+  for (const [canvas, { kind, id }] of [...wanted].filter(([each]) => each.offsetParent).slice(0, MOST_PER_FRAME)) {
     wanted.delete(canvas);
     canvas.width = canvas.height = Math.min(SIDE, room);
     showPicture(call("thumbnail", kind, id, canvas.width), canvas);
-    return;
   }
 }

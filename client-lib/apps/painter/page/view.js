@@ -13,16 +13,19 @@ import { takeThumbnails } from "./thumbnails.js";
 /** After a stall, the camera moves no further than it would in this long. */
 const LONGEST_STEP_S = 0.25;
 
+const FIRST_GRASS_MS = 500;
+
 const canvas = find("picture", HTMLCanvasElement);
 
-/** For tools and tests. `grassAt` is when the first frame with blades was finished, as performance.now(). */
-export const drawn = { frames: 0, blades: 0, grassAt: 0, idle: true };
+/** For tests and benchmarks. The times are when the first frame with blades went to the GPU, and was finished. */
+export const drawn = { frames: 0, blades: 0, grassAskedAt: 0, grassAt: 0, idle: true };
 
 /** @type {WebGL2RenderingContext | null} */
 let gl = null;
 
 /** @type {WebGLSync | null} */
 let fence = null;
+let firstChanceAt = 0;
 let askedAt = 0;
 let steppedAt = 0;
 let windSeconds = 0;
@@ -47,8 +50,16 @@ function gpuIsBusy(context) {
   return false;
 }
 
+/** On a slow GPU, a first frame without grass would only delay the one with it. */
+function awaitsGrass() {
+  if (drawn.frames > 0) return false;
+  const { blades, synced } = ask("state");
+  firstChanceAt = firstChanceAt || performance.now();
+  return blades === 0 && !synced && performance.now() < firstChanceAt + FIRST_GRASS_MS;
+}
+
 /**
- * Returns whether it drew.
+ * Returns whether it drew, or is about to.
  * @param {WebGL2RenderingContext} context
  */
 function drawIfChanged(context) {
@@ -64,6 +75,7 @@ function drawIfChanged(context) {
   takeThumbnails(Math.min(width, height));
   const blows = choices.animate && choices.mode !== Mode.MAP;
   if (!call("prepare", detail) && !blows) return false;
+  if (awaitsGrass()) return true;
 
   const now = performance.now();
   const elapsedSeconds = (now - askedAt) / 1000;
@@ -71,6 +83,7 @@ function drawIfChanged(context) {
   askedAt = now;
   drawn.blades = call("draw", width, height, detail, windSeconds, elapsedSeconds);
   drawn.frames++;
+  if (drawn.blades > 0 && !drawn.grassAskedAt) drawn.grassAskedAt = performance.now();
   fence = context.fenceSync(context.SYNC_GPU_COMMANDS_COMPLETE, 0);
   context.flush();
   setText("drawn", drawn.blades > 0 ? `${drawn.blades.toLocaleString()} blades, ${name} detail` : "");

@@ -11,8 +11,7 @@ const PATH = 3;
 const MOST_LISTED = 500;
 
 /** @param {number} id @param {object} settings */
-const save = (id, settings, continues = false) =>
-  request("volume.set", { name: nameOf(Kind.VOLUME, id), settings, continues });
+const save = (id, settings) => request("volume.set", { name: nameOf(Kind.VOLUME, id), settings });
 
 /** @param {number} id */
 function pointsOf(id) {
@@ -25,6 +24,7 @@ function pointsOf(id) {
  * @param {number} id @returns {import("./pointer.js").Drag}
  */
 function dragHandle(id) {
+  const name = nameOf(Kind.VOLUME, id);
   const points = pointsOf(id);
 
   /** @type {object | null} */
@@ -35,7 +35,7 @@ function dragHandle(id) {
     for (sending = true; latest;) {
       const settings = latest;
       latest = null;
-      continues = await save(id, settings, continues).then(() => true, complain) || continues;
+      continues = await request("volume.set", { name, settings, continues }).then(() => true, complain) || continues;
     }
     sending = false;
   }
