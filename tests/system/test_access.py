@@ -149,8 +149,8 @@ def test_revoking_a_token_ends_its_download_and_its_bake(field, admin):
     farm = tokens(field, admin, "create", name="farm", role="builder")["token"]
     field.sward("set a/g size=128,128 density=64 --token", admin)
     field.sward("bake a --token", admin)
-    field.sward("set a/g size=60000,60000 --token", admin)
     field.request("POST", "/v1/levels/a/commands/bake.tag", '{"tag": "v1"}', bearing(admin))
+    field.sward("set a/g size=60000,60000 --token", admin)
     fetching, baking = (http.client.HTTPConnection("127.0.0.1", field.port, timeout=PATIENCE) for _ in range(2))
     baking.request("POST", "/v1/levels/a/commands/bake", '{"dry-run": true}', bearing(farm))
     fetching.request("GET", "/v1/levels/a/bakes/v1/g.swardbake", headers=bearing(farm))
