@@ -1,6 +1,7 @@
 #include "bakes/collection.h"
 
 #include "bakes/recipe.h"
+#include "loop/log.h"
 
 #include <stdlib.h>
 
@@ -114,13 +115,25 @@ static sward_status mark_piece(void *context, hash128 hash, bool *descend, sward
     return SWARD_OK;
 }
 
+/* Damage must not stop a collection, or it would fill the disk. */
+static sward_status go_past_damage(const sward_error *cause, sward_error *error)
+{
+    if (cause->status != SWARD_CORRUPT)
+        return error_pass_on(cause, error);
+    log_error("collecting old bakes met damage: %s; \"swardd check\" names the bakes that have it",
+              cause->message);
+    return SWARD_OK;
+}
+
 /* What a damaged page lists can never be served again, so it may go. */
 static sward_status mark_file(void *context, const char *name, span recipe, sward_error *error)
 {
     (void)name;
     collection *collection = context;
-    const sward_status status = recipe_walk(collection->vault, recipe, mark_piece, collection, error);
-    return status == SWARD_CORRUPT ? SWARD_OK : status;
+    sward_error cause;
+    return recipe_walk(collection->vault, recipe, mark_piece, collection, &cause) == SWARD_OK
+               ? SWARD_OK
+               : go_past_damage(&cause, error);
 }
 
 /* The bakes that it marks are struck from the list. */
@@ -212,10 +225,10 @@ static pack_contents contents_of(const collection *collection, pack_file pack)
 static sward_status move_piece(vault *vault, const piece_place *place, sward_error *error)
 {
     buffer_clear(&vault->scratch);
-    const sward_status status = packs_read(&vault->packs, place, &vault->scratch, error);
+    sward_error cause;
     /* Left to name a pack that is gone, a damaged piece reads as what it is. */
-    if (status != SWARD_OK)
-        return status == SWARD_CORRUPT ? SWARD_OK : status;
+    if (packs_read(&vault->packs, place, &vault->scratch, &cause) != SWARD_OK)
+        return go_past_damage(&cause, error);
     return vault_write(vault, place->hash, buffer_span(&vault->scratch), error);
 }
 

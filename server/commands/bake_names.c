@@ -1,5 +1,7 @@
 #include "commands/bake_names.h"
 
+#include "bakes/standing.h"
+
 #include <stdlib.h>
 
 /* Each command is one task for the keeper, which has the reply to itself meanwhile. */
@@ -8,7 +10,8 @@ typedef struct errand {
     call *call;
     int64_t level;
     char bake[NAME_SIZE], tag[NAME_SIZE];
-    bool force, pinned;
+    bool force;
+    bool keeps; /* the bake is to be tagged or pinned */
 } errand;
 
 typedef sward_status errand_function(vault_task *task, vault *vault, sward_error *error);
@@ -16,6 +19,29 @@ typedef sward_status errand_function(vault_task *task, vault *vault, sward_error
 static void on_done(vault_task *task, const sward_error *error)
 {
     call_end(CONTAINER_OF(task, errand, task)->call, error);
+}
+
+/* As in a fetch, "latest" means a current bake. It is then named by its id, in case another comes first. */
+static void on_standing(void *context, const standing *standing, const sward_error *error)
+{
+    errand *asked = context;
+    if (error) {
+        call_end(asked->call, error);
+        return;
+    }
+    const verdict *verdict = &standing->verdict;
+    snprintf(asked->bake, sizeof asked->bake, "%s", hash_to_text(standing->id).digits);
+    if (verdict->state == SWARD_BAKE_VALID) {
+        keeper_submit(&asked->call->swardd->keeper, &asked->task);
+        return;
+    }
+    sward_error refusal = verdict->reason;
+    if (!hash_is_zero(standing->id) && verdict->state != SWARD_BAKE_CORRUPT)
+        error_set(&refusal, SWARD_CONFLICT,
+                  "the latest bake is not current (%s); run \"sward bake\" first, or name it as %s to keep "
+                  "it as it is",
+                  sward_bake_state_name(verdict->state), asked->bake);
+    call_end(asked->call, &refusal);
 }
 
 static sward_status send_errand(call *call, errand_function *run, const errand *wanted, sward_error *error)
@@ -31,6 +57,9 @@ static sward_status send_errand(call *call, errand_function *run, const errand *
     snprintf(made->bake, sizeof made->bake, LATEST_BAKE);
     if (call_argument(call, "bake"))
         TRY(call_name(call, "bake", made->bake, error));
+    standing_query *query;
+    if (made->keeps && strcmp(made->bake, LATEST_BAKE) == 0)
+        return standing_ask(&call->swardd->keeper, call->live, on_standing, made, &query, error);
     keeper_submit(&call->swardd->keeper, &made->task);
     return SWARD_OK;
 }
@@ -78,6 +107,11 @@ static sward_status begin_change(const errand *asked, vault *vault, const char *
                                  sward_error *error)
 {
     TRY(vault_find(vault, asked->level, name, bake, error));
+    if (asked->keeps && bake->damaged)
+        return failure(
+            error, SWARD_CONFLICT,
+            "bake %s is damaged on the daemon's disk; run \"sward bake --full\", or restore a backup",
+            hash_to_text(bake->id).digits);
     TRY(call_reply(asked->call, "id", json_from_hash(bake->id), error));
     if (*asked->tag) {
         TRY(vault_check_tag(vault, asked->level, asked->tag, bake->id, asked->force, error));
@@ -97,7 +131,7 @@ static sward_status run_tag(vault_task *task, vault *vault, sward_error *error)
 
 sward_status bake_tag(call *call, sward_error *error)
 {
-    errand wanted = {0};
+    errand wanted = {.keeps = true};
     TRY(call_name(call, "tag", wanted.tag, error));
     TRY(call_switch(call, "force", &wanted.force, error));
     return send_errand(call, run_tag, &wanted, error);
@@ -124,17 +158,17 @@ static sward_status run_pin(vault_task *task, vault *vault, sward_error *error)
     const errand *asked = CONTAINER_OF(task, errand, task);
     stored_bake bake;
     TRY(begin_change(asked, vault, asked->bake, &bake, error));
-    bake.pinned = asked->pinned;
+    bake.pinned = asked->keeps;
     TRY(bake_index_flag(vault->index, &bake, error));
     return vault_commit(vault, error);
 }
 
 sward_status bake_pin(call *call, sward_error *error)
 {
-    return send_errand(call, run_pin, &(errand){.pinned = true}, error);
+    return send_errand(call, run_pin, &(errand){.keeps = true}, error);
 }
 
 sward_status bake_unpin(call *call, sward_error *error)
 {
-    return send_errand(call, run_pin, &(errand){.pinned = false}, error);
+    return send_errand(call, run_pin, &(errand){.keeps = false}, error);
 }

@@ -229,6 +229,22 @@ def test_a_tag_moves_only_when_forced(meadow):
         assert ask(meadow, "bake.tag", tag=tag)["error"]["code"] == "invalid"
 
 
+def test_the_latest_bake_is_tagged_or_pinned_only_while_it_is_current_and_sound(field):
+    field.sward("set a/g follow=off")
+    assert "has no bake" in field.refusal("bakes pin a latest")
+    baked = ask(field, "bake")["id"]
+    assert field.sward("bakes tag a latest current")["id"] == baked
+    field.sward("paint a/g --channel density --value 0 --radius 3 9,9")
+    for line in ("bakes tag a latest v1", "bakes pin a latest"):
+        refusal = field.refusal(line)
+        assert "(stale)" in refusal and baked in refusal
+    field.sward("bakes tag a", baked, "v1")
+    rot(field, baked)
+    assert all("damaged" in field.refusal("bakes pin a", name) for name in ("latest", "v1", baked))
+    field.sward("bakes untag a v1")
+    assert [(bake["tags"], bake["pinned"]) for bake in ask(field, "bake.list")["bakes"]] == [(["current"], False)]
+
+
 def test_painting_is_followed_and_only_the_last_few_such_bakes_are_kept(field):
     asked = ask(field, "bake")["id"]
     for x in range(4):
@@ -415,6 +431,15 @@ def test_a_bake_that_comes_back_to_a_damaged_one_does_not_pass_for_sound(field):
     field.sward("undo a")
     assert "--full" in field.refusal("bake a")
     assert ask(field, "bake", full=True)["id"] == first and files_of(field, "latest")
+
+
+def test_a_collection_logs_the_damage_that_it_meets(field):
+    ask(field, "bake")
+    field.stop()
+    pack, = packs(field)
+    pack.write_bytes(bytes(pack.stat().st_size))
+    field.start()
+    eventually(lambda: "collecting old bakes met damage" in field.log())
 
 
 def test_old_bakes_go_under_the_budget_but_not_those_that_are_tagged_pinned_or_being_fetched(meadow):
