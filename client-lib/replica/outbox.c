@@ -111,14 +111,16 @@ bool outbox_note_applied(outbox *outbox, uint64_t batch)
 
 bool outbox_note_settled(outbox *outbox, uint64_t batch)
 {
-    const letter *found = find_sent(outbox, batch);
+    letter *found = find_sent(outbox, batch);
     if (!found)
         return false;
     outbox->unsaved--;
     outbox->unapplied -= !found->applied;
-    for (letter *piece = find_sent(outbox, batch); piece; piece = find_sent(outbox, batch)) {
-        outbox->bytes -= piece->bytes.size;
-        letter_free(piece);
+    for (list *link = &found->link, *next; link != &outbox->sent && letter_at(link)->batch == batch;
+         link = next) {
+        next = link->next;
+        outbox->bytes -= letter_at(link)->bytes.size;
+        letter_free(letter_at(link));
     }
     /* An upload can be refused before all of it has gone, and the daemon then still expects the rest. */
     for (list *link = outbox->unsent.next; link != &outbox->unsent && letter_at(link)->batch == batch;

@@ -73,11 +73,11 @@ static bool match_washes(const wash_stack *stack, const wash_stack *rehearsed, c
 {
     size_t next = 0;
     for (size_t i = 0; i < stack->count; i++) {
-        const wash *offered = rehearsed && next < rehearsed->count ? &rehearsed->washes[next] : NULL;
+        const wash *offered = next < rehearsed->count ? &rehearsed->washes[next] : NULL;
         twins[i] = offered && offered->stroke == stack->washes[i].stroke ? offered : NULL;
         next += twins[i] != NULL;
     }
-    return rehearsed && next == rehearsed->count;
+    return next == rehearsed->count;
 }
 
 /* Strokes that are open go on over the amended tiles as if these had always been so. */
@@ -88,11 +88,9 @@ static sward_status amend_washes(copying *copying, surface *to, const surface *f
     if (!stack)
         return out_of_memory(error);
     const wash *twins[WASHES_MAX + 1];
-    const bool alike = match_washes(stack, from ? from->washes[channel] : NULL, twins);
-    copy_tiles(copying, &stack->base,
-               alike  ? &from->washes[channel]->base
-               : from ? &from->channels[channel]
-                      : NULL);
+    const wash_stack *rehearsed = from ? from->washes[channel] : NULL;
+    const bool alike = rehearsed && match_washes(stack, rehearsed, twins);
+    copy_tiles(copying, &stack->base, alike ? &rehearsed->base : from ? &from->channels[channel] : NULL);
     for (size_t i = 0; i < stack->count; i++) {
         const wash *twin = alike ? twins[i] : NULL;
         copy_tiles(copying, &stack->washes[i].coverage, twin ? &twin->coverage : NULL);

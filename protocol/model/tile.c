@@ -105,20 +105,7 @@ void tile_release(tile *tile)
     free(tile);
 }
 
-const uint8_t *tile_use(tile *tile)
-{
-    if (!tile->bytes && tile->pool->read)
-        tile_fetched(tile_retain(tile), tile->pool->read(tile->pool->context, tile_hash(tile), tile->size));
-    if (tile->bytes && tile->stored)
-        list_append(&tile->pool->evictable, &tile->link);
-    else if (!tile->bytes && tile->unreadable)
-        tile->pool->unreadable = tile_hash(tile);
-    else if (!tile->bytes && !tile->fetching && !list_is_linked(&tile->link))
-        list_append(&tile->pool->wanted, &tile->link);
-    return tile->bytes;
-}
-
-void tile_fetched(tile *tile, uint8_t *bytes)
+static void take_fetched(tile *tile, uint8_t *bytes)
 {
     tile->fetching = false;
     tile->unreadable = !bytes;
@@ -126,7 +113,25 @@ void tile_fetched(tile *tile, uint8_t *bytes)
         adopt_bytes(tile, bytes);
     else
         free(bytes);
+}
+
+void tile_fetched(tile *tile, uint8_t *bytes)
+{
+    take_fetched(tile, bytes);
     tile_release(tile);
+}
+
+const uint8_t *tile_use(tile *tile)
+{
+    if (!tile->bytes && tile->pool->read)
+        take_fetched(tile, tile->pool->read(tile->pool->context, tile_hash(tile), tile->size));
+    if (tile->bytes && tile->stored)
+        list_append(&tile->pool->evictable, &tile->link);
+    else if (!tile->bytes && tile->unreadable)
+        tile->pool->unreadable = tile_hash(tile);
+    else if (!tile->bytes && !tile->fetching && !list_is_linked(&tile->link))
+        list_append(&tile->pool->wanted, &tile->link);
+    return tile->bytes;
 }
 
 void tile_mark_stored(tile *tile)

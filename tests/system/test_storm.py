@@ -50,6 +50,7 @@ def test_every_copy_ends_as_a_bake_from_nothing_and_each_durable_edit_is_there_o
         stored = database.execute("SELECT author, batch FROM journal JOIN actions ON actions.sequence = action "
                                   "WHERE batch > 0").fetchall()
         toggles = database.execute("SELECT count(target) FROM actions").fetchone()[0]
-    assert Counter(stored) == Counter((artist, int(batch)) for ending, artist, batch, _ in endings if ending == "durable")
+    durable = [(artist, int(batch)) for ending, artist, batch, _ in endings if ending == "durable"]
+    assert Counter(stored) == Counter(durable)
     assert toggles > 0 and "DAMAGED" not in swardd(daemon, "check")
     print(f"{KILLS} kills, {len(stored)} durable edits, of which {toggles} undos and redos")

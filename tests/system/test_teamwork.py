@@ -261,7 +261,8 @@ def test_each_message_is_held_to_the_role_of_its_token(field, role):
     client.wait_for(wire.SYNCED)
     asks = [("painter", wire.edit(1, wire.dab(surface, 9, 9))), ("painter", wire.upload(2, 1, b"x")),
             ("viewer", wire.command(3, b"history", b"{}")), ("builder", wire.command(4, b"bake", b"{}")),
-            ("painter", wire.command(5, b"undo", b'{"as": "root"}')), ("admin", wire.command(6, b"lock.remove", b'{"id": 1}'))]
+            ("painter", wire.command(5, b"undo", b'{"as": "root"}')),
+            ("admin", wire.command(6, b"lock.remove", b'{"id": 1}'))]
     roles = ["viewer", "builder", "painter", "admin"]
     for least, message in asks:
         client.send(message)

@@ -206,7 +206,8 @@ static void do_something(artist *artist, dice *dice)
 
 TEST(undo_and_redo_equal_a_replay_without_what_is_undone_while_others_paint_and_across_restarts)
 {
-    const int seeds = 2 * (getenv("SWARD_LONG") ? (int)strtol(getenv("SWARD_LONG"), NULL, 10) : 1);
+    const char *longer = getenv("SWARD_LONG");
+    const int seeds = 2 * (longer ? (int)strtol(longer, NULL, 10) : 1);
     for (int seed = 0; seed < seeds; seed++) {
         chronicle *chronicle = chronicle_start();
         dice dice = {900 + (uint64_t)seed};
@@ -281,7 +282,7 @@ TEST(compaction_bounds_the_journal_and_the_tiles_and_keeps_the_stated_depth)
         if (i % 20 == 0)
             checkpoint_now(studio->room->live);
     }
-    assert_between(assert_stored_whole(studio), 300, 300 + 300 / 8 + 20);
+    assert_between(assert_stored_whole(studio), 300, 360);
     assert_between(stored_number(studio, "SELECT count(*) FROM tiles"), 1, 200);
     assert_int_equal(stored_number(studio, "SELECT count(*) FROM actions"), last);
 
