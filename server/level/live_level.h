@@ -36,6 +36,7 @@ typedef struct live_level {
     list queued, saving; /* submissions, before and after they are applied */
     bool applying;
     alarm_call fetch_alarm, trim_alarm;
+    size_t fetch_count; /* under way */
     struct {
         level *level;
         uint64_t sequence, begun; /* of the last that was written, and of the last that may yet be */
@@ -93,7 +94,9 @@ typedef struct editor {
      * be asked again if tiles have to be fetched. */
     sward_status (*compose)(struct editor *editor, const level *level, buffer *edit, sward_error *error);
 
-    const struct toggle *toggle; /* level/'s own, for an undo or redo */
+    /* level/'s own, for an undo or redo. */
+    const struct toggle *toggle;
+    bool holds_queue; /* it is not ready, and will go on by itself */
 } editor;
 
 /* Queues a copy of `edit`. Reports may come before this returns. `editor` may be NULL. */

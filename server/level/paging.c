@@ -40,6 +40,7 @@ static void on_fetched(store_task *task, const sward_error *error)
     for (size_t i = 0; i < done->count; i++)
         tile_fetched(done->tiles[i].tile, done->tiles[i].samples);
     free(done);
+    live->fetch_count--;
     if (error && live->ending.status == SWARD_OK)
         log_error("level \"%s\": %s", live->name, error->message);
 
@@ -68,13 +69,15 @@ static void on_fetch_alarm(alarm_call *alarm)
     *made = (fetch){{.run = run_fetch, .done = on_fetched}, live_level_retain(live), count};
     for (size_t i = 0; i < count; i++)
         made->tiles[i].tile = tile_pool_take_wanted(&live->pool);
+    live->fetch_count++;
     store_read(live->services->store, &made->task);
 }
 
 sward_status live_level_fetch_tiles(live_level *live, sward_error *error)
 {
-    /* A tile that is wanted but not in the list is being fetched, and that fetch will wake everybody. */
-    if (!list_is_empty(&live->pool.wanted))
+    /* A fetch that is under way will wake everybody. Otherwise one must, even with nothing in the list: the
+     * work that wanted a tile may have gone on to make the very same bytes. */
+    if (!list_is_empty(&live->pool.wanted) || live->fetch_count == 0)
         alarm_set(&live->fetch_alarm, 0);
     const hash128 unreadable = live->pool.unreadable;
     live->pool.unreadable = (hash128){0};

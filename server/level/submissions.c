@@ -126,7 +126,8 @@ static bool take_turn(live_level *live, submission *next)
     sward_error refusal;
     const sward_status status = next->only_awaits ? error_pass_on(&live->ending, &refusal)
                                                   : try_edit(live, next, &after, &touched, &refusal);
-    const bool waits = status == SWARD_NOT_READY && live_level_fetch_tiles(live, &refusal) == SWARD_OK;
+    const bool waits = status == SWARD_NOT_READY && ((next->editor && next->editor->holds_queue) ||
+                                                     live_level_fetch_tiles(live, &refusal) == SWARD_OK);
     if (!waits)
         list_pop(&live->queued);
     if (status == SWARD_OK && next->only_awaits)

@@ -121,6 +121,7 @@ static sward_status compose(editor *editor, const level *level, buffer *edit, sw
         undo->task = (store_task){.run = run_nothing, .done = on_present_saved, .optional = true};
         store_write(live->services->store, &undo->task);
     }
+    editor->holds_queue = undo->task_is_out;
     if (undo->task_is_out)
         return failure(error, SWARD_NOT_READY, "the rehearsal is catching up");
     if (!undo->amended)
@@ -158,7 +159,8 @@ static void on_advanced(store_task *task, const sward_error *error)
         *task = (store_task){.run = run_advance, .done = on_advanced};
         store_study(live->services->store, task);
     } else {
-        undo->editor = (editor){on_edit_report, compose, &undo->retracing.toggle};
+        undo->editor =
+            (editor){.report = on_edit_report, .compose = compose, .toggle = &undo->retracing.toggle};
         live_level_submit(live, &undo->editor, &undo->request.provenance, (span){0});
     }
 }

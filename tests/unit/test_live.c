@@ -240,6 +240,27 @@ TEST(a_client_that_comes_back_takes_only_what_it_missed_even_from_another_run_of
     studio_end(&studio);
 }
 
+TEST(an_edit_goes_on_when_it_has_itself_made_the_evicted_tile_that_it_wanted)
+{
+    studio studio;
+    studio_start(&studio, 1, 0);
+    const texel_rect first = tile_texels(0, 0), second = tile_texels(1, 0);
+    buffer edit = {0};
+    memset(edit_put_texels(&edit, GROUND, SWARD_CHANNEL_DENSITY, first, SAMPLE_U8), 7, TILE_SAMPLES);
+    submit(&studio, &edit);
+    close_daemon(&studio, true);
+    open_daemon(&studio, 1, 0);
+
+    /* Painting the first tile wants it, and painting the second then makes the same samples. */
+    sward_brush brush = brush_for(SWARD_CHANNEL_DENSITY, 7 / 255.0F, 100);
+    brush.hardness = 1;
+    put_stroke(&edit, GROUND, 1, brush, (const double[]){second.x0 / 4.0, 8}, 1, true);
+    submit(&studio, &edit);
+    run_out(&studio);
+    assert_int_equal(studio.unsaved, 0);
+    studio_end(&studio);
+}
+
 static hash128 dryness_of(const level *level)
 {
     return layer_hash(&level_surface(level, GROUND)->channels[SWARD_CHANNEL_DRYNESS]);
@@ -294,6 +315,7 @@ int main(void)
             a_client_that_comes_back_takes_only_what_it_missed_even_from_another_run_of_the_daemon),
         cmocka_unit_test(
             a_predicted_stroke_shows_at_once_never_builds_up_on_its_echo_and_goes_if_it_is_refused),
+        cmocka_unit_test(an_edit_goes_on_when_it_has_itself_made_the_evicted_tile_that_it_wanted),
         cmocka_unit_test(a_survey_is_of_one_moment_whatever_the_number_of_workers),
         cmocka_unit_test(
             a_burst_of_edits_waits_for_the_disk_and_is_applied_once_however_often_the_line_is_cut),
