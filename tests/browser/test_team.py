@@ -44,6 +44,8 @@ def test_two_pages_paint_across_each_other_and_end_with_the_native_hash(page, ot
     page.click("[data-choice=stomp]")
     page.until(lambda: "0\tAccepted\n1\tInactive" in page.text("#counters"))
     page.key("Escape")
+    other.leave()
+    page.until(lambda: page.ask("team")["colleagues"] == [])
 
 
 def test_a_restart_of_the_daemon_in_mid_stroke_loses_nothing(page, daemon):

@@ -170,7 +170,8 @@ sward_status tint_draw(tint *tint, const sward_scene *scene, const camera *camer
     glBindVertexArray(tint->vertex_array);
     glUniformMatrix4fv(glGetUniformLocation(tint->program, "to_clip"), 1, GL_FALSE, to_clip);
     glUniform1i(glGetUniformLocation(tint->program, "chart"), 1);
-    glUniform1f(glGetUniformLocation(tint->program, "least_opacity"), camera->mode == CAMERA_MAP ? 0.5F : 0);
+    const bool map = camera->mode == CAMERA_MAP;
+    glUniform2f(glGetUniformLocation(tint->program, "opacity"), map ? 0.86F : 0, map ? 0.86F : 0.7F);
     glDisable(GL_CULL_FACE);
     glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     glEnable(GL_DEPTH_TEST);

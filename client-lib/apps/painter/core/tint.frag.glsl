@@ -2,7 +2,7 @@
 precision highp float;
 
 uniform sampler2D chart;
-uniform float least_opacity; // where the channel is neutral
+uniform vec2 opacity; // where the channel is neutral, and where it is not
 
 in vec2 place;
 in float solid; // under 1 beside a hole
@@ -13,5 +13,5 @@ void main()
     if (solid < 0.999)
         discard;
     vec4 charted = texture(chart, place);
-    colour = vec4(charted.rgb, mix(least_opacity, 0.7, charted.a));
+    colour = vec4(charted.rgb, mix(opacity.x, opacity.y, charted.a));
 }

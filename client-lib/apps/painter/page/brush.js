@@ -2,7 +2,7 @@
 import { on, paced } from "./bus.js";
 import { choices, choose } from "./choices.js";
 import { element, find, input, setText } from "./dom.js";
-import { Kind, Mode, ask, call, nameOf, showPicture } from "./engine.js";
+import { Kind, LEVEL_ID, Mode, ask, call, nameOf, showPicture } from "./engine.js";
 import { held } from "./held.js";
 
 /** @type {{name: "density" | "height" | "dryness" | "wind" | "preset", most: number, unit: string}[]} */
@@ -113,7 +113,10 @@ function showPanel() {
   applyBrush();
 }
 
+/** They lie as the map does, which for a left-handed level has +Z upward. */
 function showCharts() {
+  const world = ask("settings", Kind.LEVEL, LEVEL_ID);
+  element("brush").classList.toggle("left-handed", world !== null && world["left-handed"][0] === 1);
   setText("charted", choices.surface ? nameOf(Kind.SURFACE, choices.surface) : "");
   CHANNELS.forEach(({ name }, channel) => {
     const canvas = find(`chart-${name}`, HTMLCanvasElement);

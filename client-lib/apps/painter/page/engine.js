@@ -7,6 +7,7 @@ import { notify } from "./notices.js";
 /** @typedef {import("./core.js").Questions} Questions */
 
 export const Kind = { LEVEL: 0, SPECIES: 1, PRESET: 2, SURFACE: 3, VOLUME: 4 };
+export const LEVEL_ID = 1;
 export const Role = { VIEWER: 0, BUILDER: 1, PAINTER: 2, ADMIN: 3 };
 export const Mode = { FREE: 0, MAP: 1, WALK: 2 };
 export const Gesture = { ORBIT: 0, LOOK: 1, PAN: 2, ZOOM: 3 };

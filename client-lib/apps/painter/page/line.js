@@ -64,5 +64,7 @@ function reconnect() {
 export function startLine() {
   on(["online"], () => (pauseMs = FIRST_PAUSE_MS));
   on(["stirred"], () => queueMicrotask(flush));
+  // A browser may keep a page that was left, socket and all, and colleagues would go on seeing its artist.
+  addEventListener("pagehide", () => hangUp(true));
   connect();
 }

@@ -2,11 +2,9 @@
 import { on, paced } from "./bus.js";
 import { choices, choose } from "./choices.js";
 import { element, find, make, refill } from "./dom.js";
-import { Kind, ask, call, nameOf, request } from "./engine.js";
+import { Kind, LEVEL_ID, ask, call, nameOf, request } from "./engine.js";
 import { settingsForm } from "./forms.js";
 import { complain } from "./notices.js";
-
-const LEVEL_ID = 1;
 
 /** The form of each setting of a terrain is the first of these that matches its name. */
 const GROUPS = Object.entries({
