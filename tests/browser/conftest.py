@@ -23,15 +23,15 @@ second = pytest.fixture(chromium, scope="session", name="second")
 
 
 @pytest.fixture(scope="module")
-def daemon(tmp_path_factory):
+def daemon(tmp_path_factory, request):
     """With level "a", whose flat terrain "g" is 32 m square with 4 texels to the metre, and its snapshot "new"."""
     running = Daemon(tmp_path_factory.mktemp("daemon")).start()
+    request.addfinalizer(running.stop)
     running.sward("level create a")
     running.sward("terrain add a/g --flat --size 32,32 --map-size 128,128 density=2 detail-distance=400")
     running.sward("paint a/g --channel wind --restore --radius 1 0,0")
     running.sward("snapshot create a new")
-    yield running
-    running.stop()
+    return running
 
 
 @pytest.fixture(scope="module")

@@ -97,15 +97,15 @@ def test_the_picture_comes_back_after_a_lost_context(page, daemon):
 
 
 @pytest.fixture
-def guarded(tmp_path):
+def guarded(tmp_path, request):
     running = Daemon(tmp_path).start()
+    request.addfinalizer(running.stop)
     running.sward("level create", MARKUP)
     running.sward("terrain add --flat --size 8,8", f"{MARKUP}/{MARKUP}", "density=1")
     running.sward("snapshot create", MARKUP, MARKUP, "--as", MARKUP)
     running.sward("lock add --region 1,1,5,5", MARKUP, "--as", MARKUP)
     running.admin = running.sward("token create --role admin", MARKUP)["token"]
-    yield running
-    running.stop()
+    return running
 
 
 def test_tokens_roles_and_names_of_markup_without_webgl(guarded):
