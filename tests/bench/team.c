@@ -17,7 +17,7 @@
 #define VIEWS_PER_S 4
 #define STROKE_POINTS 120
 
-/* A warm-up, and then phases in which all keep up, one is stalled, one is stalled, and all keep up. */
+/* A warm-up, two phases in which all keep up, and two in which one is stalled. */
 #define PHASES 5
 #define PHASE_POINTS (8 * POINTS_PER_S)
 #define POINTS (PHASES * PHASE_POINTS)
@@ -56,7 +56,7 @@ typedef struct team {
 
 static bool is_stalling(int phase)
 {
-    return phase == 2 || phase == 3;
+    return phase >= 3;
 }
 
 /* Each walks a circle in its own part of the level. */
@@ -220,9 +220,9 @@ static void report(bench *bench, const team *team)
     report_target(bench, "from due to durable, p99", share_of(&durable[0], 0.99), "ms", AT_MOST, 100);
     report_target(bench, "to patched, p99, with one stalled against none",
                   share_of(&patched[1], 0.99) / share_of(&patched[0], 0.99), "x", AT_MOST, 1.2);
-    report_figure("the daemon's memory before the stall", team->megabytes[1], "MB");
-    report_figure("halfway through it", team->megabytes[2], "MB");
-    report_target(bench, "at its end, against before it", team->megabytes[3] / team->megabytes[1], "x",
+    report_figure("the daemon's memory before the stall", team->megabytes[2], "MB");
+    report_figure("halfway through it", team->megabytes[3], "MB");
+    report_target(bench, "at its end, against before it", team->megabytes[4] / team->megabytes[2], "x",
                   AT_MOST, 1.1);
     for (int i = 0; i < 2; i++) {
         buffer_free(&patched[i]);
