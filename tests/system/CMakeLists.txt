@@ -13,5 +13,5 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
         "SWARD_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/render/mesa.supp:print_suppressions=0")
 endforeach()
-set_tests_properties(system-access system-bake_store system-convergence system-daemon system-maps system-storm
-    system-websocket PROPERTIES LABELS threaded)
+set_tests_properties(system-bake_store system-convergence system-daemon system-storm system-websocket
+    PROPERTIES LABELS threaded)
