@@ -159,6 +159,14 @@ class Browser:
         if release:
             self.mouse("Released", self.pointer, button, **more)
 
+    def drop(self, path, selector):
+        """A file, as from the desktop."""
+        self.run(f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'nearest'}})")
+        x, y = self.middle(selector)
+        for kind in "dragEnter", "dragOver", "drop":
+            self.devtools("Input.dispatchDragEvent", type=kind, x=x, y=y,
+                          data=dict(items=[], files=[str(path)], dragOperationsMask=1))
+
     def wheel(self, notches, modifiers=0):
         self.mouse("Wheel", self.spot(), deltaX=0, deltaY=-100 * notches, modifiers=modifiers)
 

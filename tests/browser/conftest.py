@@ -45,6 +45,7 @@ def opened(first, daemon):
 def page(opened, daemon):
     """Ana's page, on the level as it was new. Loading a page is slow, so a file's tests share one."""
     daemon.sward("snapshot restore a new")
+    opened.run("document.getElementById('notices').replaceChildren()")
     opened.choose(tab="team", overlay=False, **BRUSH)
     opened.module("engine", "it.call('look_at', 16, 16, 20)")
     opened.settle()

@@ -1,8 +1,5 @@
 """Volumes, settings, plants, imports, snapshots and bakes."""
 
-import base64
-import io
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -26,6 +23,11 @@ def add_volume(page, shape):
     page.find("#volume-shape").send_keys(shape)
     page.click("#volume-add")
     page.until(lambda: page.shows("#volume-chosen"))
+
+
+def drop(page, path, pixels, place="#view"):
+    Image.fromarray(pixels).save(path)
+    page.drop(path, place)
 
 
 def test_a_box_is_moved_turned_and_sized_by_dragging_and_a_drag_is_one_undo(page, daemon):
@@ -65,8 +67,33 @@ def test_settings_go_both_ways_and_a_refusal_puts_the_number_back(page, daemon):
     assert daemon.surface()["wind-speed"] == 9
     page.type(speed, "900")
     page.until(lambda: "wind-speed" in page.text(".notice.error") and page.find(speed).get_property("value") == "9")
+    page.type(speed, "\ue003")
+    page.until(lambda: page.find(speed).get_property("value") == "9")
     daemon.sward("set a sun-elevation=61")
     page.until(lambda: page.find("[aria-label='Sun elevation']").get_property("value") == "61")
+
+
+def test_a_species_with_a_dropped_mesh_and_its_preset_are_added_and_removed(page, daemon):
+    mesh = daemon.folder / daemon.file("leaf.obj", "v 0 0 0\nv 0.2 0 0\nv 0 0.75 0\nf 1 2 3\n")
+    page.pick("tab", "plants")
+    page.type("#species-name", "leaf\n")
+    page.until(lambda: page.text("#species-title") == "leaf")
+    page.drop(mesh, "#species-mesh")
+    page.until(lambda: page.find("#species-form [aria-label=Height]").get_property("value") == "0.75")
+    assert not page.shows("#import")
+    page.run("void (plain = document.querySelector('#species :checked + div canvas'))")
+    drop(page, daemon.folder / "leaf.png", np.full((4, 4), 200, np.uint8), "#species-texture")
+    page.until(lambda: not page.run("plain.isConnected"))
+
+    page.click("#preset-title")
+    page.type("#preset-name", "leaves\n")
+    page.until(lambda: page.text("#preset-title") == "Mix of leaves")
+    weight = "#preset-mix label:last-child input"
+    page.type(weight, "-1")
+    page.until(lambda: page.shows(".notice.error") and page.find(weight).get_property("value") == "1")
+    page.click("#preset-remove")
+    page.click("#species-remove")
+    page.until(lambda: "lea" not in page.text("#species span, #presets span"))
 
 
 def test_a_thumbnail_shows_its_species_as_it_is_now(page, daemon):
@@ -86,32 +113,26 @@ def test_a_thumbnail_shows_its_species_as_it_is_now(page, daemon):
     page.until(lambda: redness() > 20)
 
 
-def drop(page, name, pixels):
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "PNG")
-    page.run(f"""(() => {{
-        const dataTransfer = new DataTransfer();
-        const bytes = Uint8Array.from(atob('{base64.b64encode(file.getvalue()).decode()}'), (it) => it.charCodeAt(0));
-        dataTransfer.items.add(new File([bytes], '{name}'));
-        dispatchEvent(new DragEvent('drop', {{dataTransfer}}));
-    }})()""")
-
-
 def test_a_dropped_mask_and_heightmap_come_in_with_their_warnings(page, daemon):
-    drop(page, "mask.png", np.full((128, 128), 77, np.uint8))
+    drop(page, daemon.folder / "mask.png", np.full((128, 128, 3), (9, 255 - 77, 30), np.uint8))
+    page.click("#import-invert")
+    page.find("#import-from").send_keys("Green")
+    page.click("#import-flip")
     page.click("#import-go")
     page.until(lambda: not page.shows("#import"))
     assert page.painted(daemon, page.spot())[0] == 77
 
-    drop(page, "hill.png", np.arange(81, dtype=np.uint8).reshape(9, 9))
+    drop(page, daemon.folder / "hill.png", np.arange(81, dtype=np.uint8).reshape(9, 9))
     page.type("#import-size", "8,oops")
+    assert not page.find("#import-flip").is_selected()
     page.click("#import-go")
     page.until(lambda: "size" in page.text("#import-trouble"))
     page.type("#import-size", "2,2")
+    page.type("#import-origin", "100,500,0")
     page.click("#import-go")
     page.until(lambda: "height-range" in page.text(".notice.warning"))
     assert daemon.surface("terrain-1")["heights"]["width"] == 9
-    page.run("document.getElementById('notices').replaceChildren()")
+    page.until(lambda: page.ask("camera")["pivot"] == pytest.approx([101, 500, 1], abs=0.3))
 
 
 def test_a_snapshot_is_restored_in_a_region_and_the_history_tells_of_it(page, daemon):

@@ -125,7 +125,9 @@ def test_tokens_roles_and_names_of_markup_without_webgl(guarded):
         assert not page.find("#growth-form input").is_enabled()
 
         page.choose(radius=7.5, channel=1, height=0.25)
-        page.visit(f"{guarded.url}/#token={guarded.admin}")
+        page.run("window.isOld = true")
+        page.visit(f"{page.driver.current_url}#token={guarded.admin}")
+        page.until(lambda: page.driver.execute_script("return !window.isOld"))
         page.connect()
         page.until(lambda: page.shows("#brush"))
         assert "token" not in page.driver.current_url

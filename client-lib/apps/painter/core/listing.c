@@ -76,6 +76,18 @@ static void put_shares(buffer *out, const preset *preset)
     put_u8(out, ']');
 }
 
+/* Digests of the mesh and the texture, by which the page knows that a thumbnail is out of date. */
+static void put_files(buffer *out, const entity *species)
+{
+    put_format(out, ",\"files\":[");
+    for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS; slot++) {
+        const attachment *file = species->attachments[slot];
+        put_json_comma(out);
+        put_format(out, "%u", file ? (uint32_t)file->hash.low : 0);
+    }
+    put_u8(out, ']');
+}
+
 const char *painter_settings(painter *painter, sward_kind kind, uint32_t id)
 {
     const entity *entity = catalog_find(painter->scene->level->catalogs[kind], id);
@@ -90,6 +102,8 @@ const char *painter_settings(painter *painter, sward_kind kind, uint32_t id)
     }
     if (entity->kind == ENTITY_VOLUME)
         put_points(out, entity);
+    if (entity->kind == ENTITY_SPECIES)
+        put_files(out, entity);
     if (entity->kind == ENTITY_PRESET)
         put_shares(out, (const preset *)entity);
     put_u8(out, '}');

@@ -96,6 +96,7 @@ EXPORTED const char *painter_content(painter *painter, uint32_t surface);
 
 /* steering.c */
 void steering_settle(painter *painter);
+EXPORTED void painter_come_down(painter *painter, uint32_t surface);
 EXPORTED void painter_resize(painter *painter, double width, double height);
 EXPORTED bool painter_set_mode(painter *painter, camera_mode mode);
 EXPORTED void painter_steer(painter *painter, camera_gesture gesture, double x, double y);

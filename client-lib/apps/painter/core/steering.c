@@ -96,6 +96,19 @@ void steering_settle(painter *painter)
     painter->arrived |= painter->seated || painter_has_heard(painter, SWARD_EVENT_PROGRESS);
 }
 
+/* After new heights, which may lie far over or under the camera. With a terrain, it first goes over that. */
+void painter_come_down(painter *painter, uint32_t surface_id)
+{
+    const surface *terrain = level_surface(painter->scene->level, surface_id);
+    if (painter->camera.mode == CAMERA_WALK)
+        return;
+    if (terrain)
+        start_over(&painter->camera, terrain);
+    painter->seated = false;
+    steering_settle(painter);
+    moved(painter);
+}
+
 void painter_resize(painter *painter, double width, double height)
 {
     painter->camera.width = fmax(1, width);

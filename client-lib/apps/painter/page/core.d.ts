@@ -31,6 +31,7 @@ export interface Calls {
   disconnected: [];
   request: [command: string, json: string];
   upload: [];
+  come_down: [surface: number];
   resize: [width: number, height: number];
   set_mode: [mode: number];
   steer: [gesture: number, x: number, y: number];

@@ -11,12 +11,13 @@ export const levelPath = (name = level) => `/v1/levels/${encodeURIComponent(name
 
 export const token = () => localStorage.getItem(TOKEN_KEY) || "";
 
-/** A link brings its token in the fragment, which is not left in the address bar. */
-export function takeTokenFromLink() {
+/** A link brings its token in the fragment, which is not left in the address bar. Returns whether there was one. */
+function takeTokenFromLink() {
   const brought = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!brought) return;
+  if (!brought) return false;
   localStorage.setItem(TOKEN_KEY, brought);
   history.replaceState(null, "", location.pathname + location.search);
+  return true;
 }
 
 export function logOut() {
@@ -37,12 +38,18 @@ function logIn() {
 
 export function bindLogin() {
   const dialog = find("login", HTMLDialogElement);
+  function resumeAll() {
+    for (const resume of waiting.splice(0)) resume();
+    dialog.close();
+  }
+  takeTokenFromLink();
+  // A link to the page that is already open does not load it again.
+  addEventListener("hashchange", () => takeTokenFromLink() && (dialog.open ? resumeAll() : location.reload()));
   dialog.addEventListener("close", () => waiting.length > 0 && dialog.showModal());
   onSubmit("login-form", () => {
     localStorage.setItem(TOKEN_KEY, input("token").value.trim());
     input("token").value = "";
-    for (const resume of waiting.splice(0)) resume();
-    dialog.close();
+    resumeAll();
   });
 }
 

@@ -29,22 +29,24 @@ function colourEditor() {
 }
 
 /**
- * Emptying any part of an optional setting makes it "none".
+ * Emptying any part of an optional setting makes it "none". An emptied part of another keeps its number.
  * @param {Field} field @returns {Editor}
  */
 function numberEditor(field) {
   const boxes = Array.from({ length: field.count }, () => make("input", { type: "number", min: String(field.low),
     max: String(field.high), step: field.type === "integer" ? "1" : "any", placeholder: field.optional ? "none" : "" }));
-  let wasNone = false;
+
+  /** @type {number[]} */
+  let shown = [];
   return {
     controls: boxes,
     show(numbers) {
-      wasNone = numbers.length === 0;
-      boxes.forEach((box, index) => (box.value = wasNone ? "" : String(Number(numbers[index].toPrecision(10)))));
+      shown = numbers;
+      boxes.forEach((box, index) => (box.value = numbers.length === 0 ? "" : String(Number(numbers[index].toPrecision(10)))));
     },
     read() {
-      if (field.optional && !wasNone && boxes.some((box) => !box.value)) return null;
-      const numbers = boxes.map((box) => Number(box.value));
+      if (field.optional && shown.length > 0 && boxes.some((box) => !box.value)) return null;
+      const numbers = boxes.map((box, index) => Number(box.value || shown[index] || 0));
       return field.count === 1 ? numbers[0] : numbers;
     },
   };

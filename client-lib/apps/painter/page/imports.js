@@ -1,7 +1,7 @@
 // Bringing in files, and the dialog that makes a terrain or takes a heightmap or a mask.
 import { choices, choose } from "./choices.js";
 import { element, find, input, onSubmit, setText } from "./dom.js";
-import { Kind, freeName, mayPaint, nameOf, request, upload } from "./engine.js";
+import { Kind, call, freeName, mayPaint, nameOf, request, upload } from "./engine.js";
 import { messageOf, notify } from "./notices.js";
 
 const dialog = find("import", HTMLDialogElement);
@@ -37,7 +37,10 @@ function commandFor(files) {
     return ["terrain.add", { ...flipped, surface: input("import-name").value, settings }];
   }
   if (purpose.value === "heights") return ["terrain.heights", { ...flipped, surface, settings: typed("height-range") }];
-  return ["map.import", { ...flipped, surface, ...purpose.value === "control" ? {} : { channel: purpose.value } }];
+  if (purpose.value === "control") return ["map.import", { ...flipped, surface }];
+  const from = find("import-from", HTMLSelectElement).value;
+  const invert = input("import-invert").checked;
+  return ["map.import", { ...flipped, surface, channel: purpose.value, invert, ...from ? { from } : {} }];
 }
 
 async function submit() {
@@ -47,7 +50,8 @@ async function submit() {
   setText("import-trouble", "");
   try {
     const reply = await importFiles(...commandFor(files), files);
-    if (purpose.value === "add") choose({ surface: reply.id, tab: "terrain" });
+    if (["add", "heights"].includes(purpose.value)) call("come_down", purpose.value === "add" ? reply.id : 0);
+    choose(purpose.value === "add" ? { surface: reply.id, tab: "terrain" } : {});
     dialog.close();
   } catch (error) {
     setText("import-trouble", messageOf(error));
@@ -64,9 +68,9 @@ function showPurpose() {
 
 /** @param {string} usual @param {FileList | null} files */
 function open(usual, files = null) {
+  find("import-form", HTMLFormElement).reset();
   for (const option of purpose.options) option.disabled = !choices.surface && option.value !== "add";
   purpose.value = choices.surface ? usual : "add";
-  picker.value = "";
   if (files) picker.files = files;
   input("import-name").value = freeName(Kind.SURFACE, "terrain");
   setText("import-trouble", "");
@@ -82,6 +86,8 @@ export function startImports() {
   element("terrain-import").onclick = () => open("density");
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
+    // A field for a file, such as a species' mesh, takes what is dropped on it.
+    if (event.target instanceof HTMLInputElement && event.target.type === "file") return;
     event.preventDefault();
     const files = event.dataTransfer && event.dataTransfer.files;
     if (!files || files.length === 0 || !mayPaint()) return;

@@ -3,7 +3,7 @@ import { startBakes } from "./bakes.js";
 import { startBrush } from "./brush.js";
 import { on } from "./bus.js";
 import { bindChoices, choices, choose } from "./choices.js";
-import { bindLogin, level, takeTokenFromLink } from "./daemon.js";
+import { bindLogin, level } from "./daemon.js";
 import { startEngine } from "./engine.js";
 import { startHistory } from "./history.js";
 import { startImports } from "./imports.js";
@@ -29,7 +29,6 @@ function showTab() {
 }
 
 async function start() {
-  takeTokenFromLink();
   bindLogin();
   bindChoices();
   bindLevels();

@@ -47,7 +47,10 @@ function showMix() {
   setText("preset-title", `Mix of ${name}`);
   refill(element("preset-mix"), [name, all, [...weights], mayPaint()], () => all.map((each) => {
     const box = make("input", { type: "number", min: "0", step: "any", value: String(weights.get(each.id) || 0), disabled: !mayPaint() });
-    box.onchange = () => request("preset.set", { name, settings: { species: { [each.name]: Number(box.value) } } }).catch(complain);
+    box.onchange = () => request("preset.set", { name, settings: { species: { [each.name]: Number(box.value) } } }).catch((error) => {
+      box.value = String(weights.get(each.id) || 0);
+      complain(error);
+    });
     return make("label", { className: "field" }, make("span", {}, each.name), make("div", {}, box));
   }));
 }
