@@ -3,6 +3,7 @@ project(sward VERSION 0.1.0 LANGUAGES C DESCRIPTION "Grass that a team paints to
 
 option(SWARD_DAEMON "Build swardd and swardd-import" ON)
 option(SWARD_RENDER "Build libsward-render and the programs that draw" ON)
+option(SWARD_NETWORK "Build more than libsward-runtime, which needs no network library" ON)
 option(SWARD_TESTS "Build the tests and sward-bench" ${PROJECT_IS_TOP_LEVEL})
 option(SWARD_PLACEMENT_ONLY "Build only the model, the kernel and the golden hash, which need no library" OFF)
 set(SWARD_ZSTD_SOURCE "" CACHE PATH "Build only the painter, with the zstd in this folder; see deploy/build-painter")
@@ -12,8 +13,15 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
 
+if(WIN32 OR NOT SWARD_NETWORK)
+    set(SWARD_NETWORK OFF)
+    set(SWARD_DAEMON OFF)
+    set(SWARD_RENDER OFF)
+endif()
+
 include(cmake/Compiler.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Libraries.cmake)
 find_package(PkgConfig)
 
 if(SWARD_ZSTD_SOURCE)
@@ -25,7 +33,6 @@ endif()
 
 add_subdirectory(protocol)
 if(NOT SWARD_PLACEMENT_ONLY)
-    find_package(Threads REQUIRED)
     add_subdirectory(files)
     add_subdirectory(client-lib)
     if(SWARD_RENDER)

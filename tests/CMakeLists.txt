@@ -23,3 +23,7 @@ add_subdirectory(unit)
 add_subdirectory(fuzz)
 add_subdirectory(render)
 add_subdirectory(system)
+
+if(NOT SWARD_SANITIZE AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/engines/CMakeLists.txt)
+    add_subdirectory(engines)
+endif()
