@@ -19,6 +19,14 @@ add_compile_options(
     # root is one instruction.
     -ffp-contract=off -fno-math-errno)
 
+if(MINGW)
+    add_compile_definitions(SWARD_EXPORTING __USE_MINGW_ANSI_STDIO=1)
+    # GCC spills AVX registers as if Windows aligned the stack for them, which it does not.
+    add_compile_options($<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+    # MinGW's isfinite and isnan hand every double to their float branch too.
+    add_compile_options(-Wno-float-conversion)
+endif()
+
 if(SWARD_SANITIZE)
     add_compile_options(-fsanitize=${SWARD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -UNDEBUG)
     add_link_options(-fsanitize=${SWARD_SANITIZE})

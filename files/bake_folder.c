@@ -3,12 +3,10 @@
 #include "bake/payload_reader.h"
 #include "files/level_folder.h"
 
-#include <unistd.h>
-
 sward_status bake_folder_open(const char *path, stage *stage, sward_error *error)
 {
     TRY(stage_open(path, stage, error));
-    if (access(path_in(path, MANIFEST_NAME).text, F_OK) == 0)
+    if (path_exists(path_in(path, MANIFEST_NAME).text))
         return SWARD_OK;
     const sward_status status = level_folder_check(path_in(path, LEVEL_FOLDER_NAME).text, error);
     return status == SWARD_OK ? SWARD_OK : stage_close(stage, status, error);

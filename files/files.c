@@ -6,13 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-file_path path_in(const char *folder, const char *name)
-{
-    file_path path;
-    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
-    return path;
-}
-
 sward_status file_read(const char *path, size_t limit, buffer *bytes, sward_error *error)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");

@@ -7,13 +7,20 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
+/* In UTF-8. The size is Linux's PATH_MAX, since that of Windows would refuse paths that it can open. */
 typedef struct file_path {
-    char text[PATH_MAX];
+    char text[4096];
 } file_path;
 
-file_path path_in(const char *folder, const char *name);
+static inline file_path path_in(const char *folder, const char *name)
+{
+    file_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
+    return path;
+}
 
 /* "cannot VERB PATH", and what errno says. */
 #define system_failure(error, verb, path) \

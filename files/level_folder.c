@@ -4,7 +4,6 @@
 #include "document/level_document.h"
 
 #include <dirent.h>
-#include <unistd.h>
 
 #define ATTRIBUTES_NAME ".gitattributes"
 
@@ -16,7 +15,7 @@ sward_status level_folder_check(const char *path, sward_error *error)
 {
     static const char *const signs[] = {DOCUMENT_INDEX, "volumes.json", STAGE_READY};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (access(path_in(path, signs[i]).text, F_OK) == 0)
+        if (path_exists(path_in(path, signs[i]).text))
             return SWARD_OK;
     DIR *listing = opendir(path);
     const struct dirent *entry = listing ? readdir(listing) : NULL;
@@ -85,7 +84,7 @@ static sward_status stage_all(exporting *exporting, const level *level, sward_er
         TRY(folder_walk(path_in(folder, exporting->swept.text).text, sweep, exporting, error));
     }
     const file_path name = prefixed(exporting, ATTRIBUTES_NAME);
-    if (access(path_in(folder, name.text).text, F_OK) == 0)
+    if (path_exists(path_in(folder, name.text).text))
         return SWARD_OK;
     TRY(stage_put(exporting->stage, name.text, (span){(const uint8_t *)attributes, sizeof attributes - 1},
                   error));

@@ -72,6 +72,11 @@ sward_status file_close(open_file *file, sward_status status, sward_error *error
     return closed || status != SWARD_OK ? status : system_failure(error, "write", file->path.text);
 }
 
+bool path_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
 sward_status path_sync(const char *path, sward_error *error)
 {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);

@@ -3,27 +3,18 @@
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #define WORK ".sward"
 #define PARTIAL WORK "/partial"
 #define DRAFT WORK "/draft"
-#define GONE ".gone"
 #define SYNCED_ONE_BY_ONE 64
 #define COPY_MAX_BYTES (256 << 20)
 
 static file_path path_under(const stage *stage, const char *part, const char *name)
 {
     return path_in(path_in(stage->folder.text, part).text, name);
-}
-
-static file_path gone_marker(const char *name)
-{
-    file_path marker;
-    snprintf(marker.text, sizeof marker.text, "%s" GONE, name);
-    return marker;
 }
 
 /* For a subfolder that is a link or a mount onto another disk. Only small files go into subfolders. */
@@ -64,10 +55,10 @@ static sward_status move_into_place(void *context, const char *name, bool is_fol
 {
     const stage *stage = context;
     const file_path from = path_under(stage, STAGE_READY, name), to = path_in(stage->folder.text, name);
-    const size_t length = strlen(name), tail = strlen(GONE);
+    const size_t length = strlen(name), tail = strlen(STAGE_GONE);
     if (is_folder)
-        return access(to.text, F_OK) == 0 ? path_sync(to.text, error) : SWARD_OK;
-    if (length > tail && strcmp(name + length - tail, GONE) == 0)
+        return path_exists(to.text) ? path_sync(to.text, error) : SWARD_OK;
+    if (length > tail && strcmp(name + length - tail, STAGE_GONE) == 0)
         return remove_file(stage, name, length - tail, error);
     return move(from.text, to.text, error);
 }
@@ -153,10 +144,10 @@ sward_status stage_put(stage *stage, const char *name, span bytes, sward_error *
 
 sward_status stage_remove(stage *stage, const char *name, sward_error *error)
 {
-    if (access(path_in(stage->folder.text, name).text, F_OK) != 0)
+    if (!path_exists(path_in(stage->folder.text, name).text))
         return SWARD_OK;
     stage->removed++;
-    return draft_file(stage, gone_marker(name).text, (span){0}, error);
+    return draft_file(stage, stage_gone_marker(name).text, (span){0}, error);
 }
 
 file_path stage_partial(const stage *stage, const char *name)
@@ -168,54 +159,4 @@ sward_status stage_adopt(stage *stage, const char *name, sward_error *error)
 {
     stage->written++;
     return move(stage_partial(stage, name).text, path_under(stage, DRAFT, name).text, error);
-}
-
-static sward_status open_newest(const folder_reader *reader, const char *name, open_file *file,
-                                sward_error *error)
-{
-    if (reader->has_ready) {
-        const file_path path = path_in(reader->ready.text, name);
-        if (access(gone_marker(path.text).text, F_OK) == 0)
-            return failure(error, SWARD_NOT_FOUND, "%s has no %s", reader->folder.text, name);
-        const sward_status status = file_open(path.text, FILE_TO_READ, file, error);
-        if (status != SWARD_NOT_FOUND)
-            return status;
-    }
-    return file_open(path_in(reader->folder.text, name).text, FILE_TO_READ, file, error);
-}
-
-static sward_status open_in_folder(void *reader, const char *name, void **handle, uint64_t *size,
-                                   sward_error *error)
-{
-    open_file *file = malloc(sizeof *file);
-    const sward_status status = file ? open_newest(reader, name, file, error) : out_of_memory(error);
-    if (status != SWARD_OK) {
-        free(file);
-        return status;
-    }
-    *handle = file;
-    *size = file->size;
-    return SWARD_OK;
-}
-
-static sward_status read_in_folder(void *reader, void *file, uint64_t offset, void *bytes, size_t size,
-                                   sward_error *error)
-{
-    (void)reader;
-    return file_read_at(file, offset, bytes, size, error);
-}
-
-static void close_in_folder(void *reader, void *file)
-{
-    (void)reader;
-    file_close(file, SWARD_OK, NULL);
-    free(file);
-}
-
-sward_files folder_files(const char *folder, folder_reader *reader)
-{
-    snprintf(reader->folder.text, sizeof reader->folder.text, "%s", folder);
-    reader->ready = path_in(folder, STAGE_READY);
-    reader->has_ready = access(reader->ready.text, F_OK) == 0;
-    return (sward_files){reader, open_in_folder, read_in_folder, close_in_folder};
 }

@@ -10,10 +10,7 @@
 #ifndef SWARD_FILES_STAGE_H
 #define SWARD_FILES_STAGE_H
 
-#include "files/open_file.h"
-#include "sward/bake.h"
-
-#define STAGE_READY ".sward/ready"
+#include "files/folder_reader.h"
 
 typedef struct stage {
     file_path folder;
@@ -35,13 +32,5 @@ file_path stage_partial(const stage *stage, const char *name);
 
 /* Makes a partial file, now whole, the new file of that name. No later run can take it up after this. */
 sward_status stage_adopt(stage *stage, const char *name, sward_error *error);
-
-typedef struct folder_reader {
-    file_path folder, ready;
-    bool has_ready;
-} folder_reader;
-
-/* The files of a folder. `reader` holds their state, and must outlive them. */
-sward_files folder_files(const char *folder, folder_reader *reader);
 
 #endif

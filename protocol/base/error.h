@@ -3,7 +3,12 @@
 
 #include "sward/error.h"
 
+/* To MinGW, "printf" means Microsoft's, and not the standard one that it links. */
+#ifdef __MINGW32__
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#else
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#endif
 
 /* Fills `error`, which may be NULL. The message stays valid UTF-8 without control characters, however long
  * the arguments are and whatever they hold. An argument may be the error's own message. */
