@@ -1,0 +1,12 @@
+# Only so that clang-tidy and editors know how to read it. test_windows.py builds it.
+add_library(windows-client OBJECT EXCLUDE_FROM_ALL windows_client.c)
+target_link_libraries(windows-client PRIVATE sward-runtime-shared)
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+    get_filename_component(name ${script} NAME_WE)
+    string(REPLACE test_ engines- name ${name})
+    add_test(NAME ${name} COMMAND ${SWARD_PYTHON} -B -m pytest -q -p no:cacheprovider
+        --basetemp ${CMAKE_CURRENT_BINARY_DIR}/${name} ${script})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT SWARD_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()

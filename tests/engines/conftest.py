@@ -1,0 +1,31 @@
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "system"))
+pytest.register_assert_rewrite("harness")
+
+from harness import Daemon  # noqa: E402
+
+
+@pytest.fixture
+def daemon(tmp_path: Path) -> Iterator[Daemon]:
+    running = Daemon(tmp_path).start()
+    yield running
+    if running.process:
+        running.stop()
+
+
+@pytest.fixture
+def hill(daemon: Daemon) -> Daemon:
+    """Level "a", whose terrain "g" is 32 m by 24 m from (100, 5, -40). It has flowers, and a dry corner."""
+    x, z = np.meshgrid(np.linspace(0, 32, 33), np.linspace(0, 24, 13))
+    daemon.file("hill.r32", (2 * np.sin(x / 7) + z / 6).astype("<f4").tobytes())
+    daemon.sward("level create a")
+    daemon.sward("terrain add a/g --heights hill.r32 --raw-size 33,13 --size 32,24 --origin 100,5,-40 --map-size 64,48",
+                 "density=4", "default-preset=wildflowers")
+    daemon.sward("paint a/g --channel dryness --value 1 --radius 8 --hardness 0.9 100,-40")
+    return daemon

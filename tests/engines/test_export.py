@@ -1,0 +1,179 @@
+"""sward export, against the blades that `sward inspect` prints."""
+
+import io
+import json
+import os
+import shutil
+import struct
+import subprocess
+from pathlib import Path
+from urllib.parse import unquote
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from harness import BIN, Daemon
+
+HERE = Path(__file__).parent
+ORIGIN = np.array([100, 5, -40])
+
+
+@pytest.fixture(scope="module")
+def modules() -> Path:
+    folder = BIN.parent / "gltf-validator"
+    if not (folder / "node_modules/gltf-validator").exists():
+        folder.mkdir(exist_ok=True)
+        for name in "package.json", "package-lock.json":
+            shutil.copy(HERE / name, folder)
+        subprocess.run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=folder, check=True)
+    return folder / "node_modules"
+
+
+def assert_valid(path: Path, modules: Path) -> None:
+    found = json.loads(subprocess.check_output(["node", HERE / "validate_gltf.js", path],
+                                               env={**os.environ, "NODE_PATH": str(modules)}))
+    assert (found["numErrors"], found["numWarnings"]) == (0, 0), found["messages"]
+
+
+def baked_blades(daemon: Daemon, surface: str = "g") -> np.ndarray:
+    daemon.sward("bake a")
+    daemon.sward("fetch a baked")
+    text = daemon.run("inspect", f"baked/{surface}.swardbake", "--blades").stdout
+    return np.sort(np.genfromtxt(io.StringIO(text), delimiter=",", names=True), order=["chunk", "id"])
+
+
+def columns(table: np.ndarray, *names: str) -> np.ndarray:
+    return np.stack([table[name] for name in names], axis=1)
+
+
+def read_ply(path: Path) -> tuple[str, np.ndarray]:
+    head, body = path.read_bytes().split(b"end_header\n", 1)
+    lines = [line.split() for line in head.decode("ascii").splitlines()]
+    types = {"double": "<f8", "float": "<f4", "uint": "<u4", "uchar": "u1"}
+    points = np.frombuffer(body, [(line[2], types[line[1]]) for line in lines if line[0] == "property"])
+    assert ["element", "vertex", str(len(points))] in lines
+    return head.decode(), np.sort(points, order=["chunk", "id"])
+
+
+class Gltf:
+    def __init__(self, path: Path) -> None:
+        whole = path.read_bytes()
+        if whole.startswith(b"glTF"):
+            end = 20 + struct.unpack_from("<I", whole, 12)[0]
+            self.document, self.body = json.loads(whole[20:end]), whole[end + 8:]
+        else:
+            self.document = json.loads(whole)
+            self.body = (path.parent / unquote(self.document["buffers"][0]["uri"])).read_bytes()
+        self.nodes = [node for node in self.document["nodes"] if "mesh" in node]
+
+    def view(self, index: int) -> bytes:
+        view = self.document["bufferViews"][index]
+        return self.body[view["byteOffset"]:][:view["byteLength"]]
+
+    def floats(self, index: int) -> np.ndarray:
+        accessor = self.document["accessors"][index]
+        return np.frombuffer(self.view(accessor["bufferView"]), "<f4").reshape(accessor["count"], -1)
+
+    def roots_and_tips(self, node: dict) -> np.ndarray:
+        """A blade's last vertex is its tip."""
+        instances = node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]
+        root, turn, scale = (self.floats(instances[name]) for name in ("TRANSLATION", "ROTATION", "SCALE"))
+        tip = scale * self.floats(self.document["meshes"][node["mesh"]]["primitives"][0]["attributes"]["POSITION"])[-1]
+        tip = tip + 2 * np.cross(turn[:, :3], np.cross(turn[:, :3], tip) + turn[:, 3:] * tip)
+        return np.hstack([root + node["translation"], tip])
+
+
+def by_place(rows: np.ndarray) -> np.ndarray:
+    return rows[np.argsort(rows[:, 0] * 1009.7 + rows[:, 2] * 31.3)]
+
+
+def test_a_point_cloud_has_every_blade_with_its_attributes(hill: Daemon) -> None:
+    blades = baked_blades(hill)
+    assert hill.sward("export a -o all.PLY") == {"blades": len(blades)}
+    head, points = read_ply(hill.folder / "all.PLY")
+    assert "comment species 3 flower\n" in head
+    assert np.allclose(columns(points, "x", "y", "z"), columns(blades, "x", "y", "z") + ORIGIN, atol=1e-6, rtol=0)
+    same = "chunk", "id", "species", "height", "width", "facing", "lean", "lean_direction", "dryness"
+    assert np.allclose(columns(points, *same), columns(blades, *same), atol=1e-6, rtol=0)
+    assert np.allclose(points["nz"] / points["ny"], -1 / 6, atol=0.02) and (points["axis_y"] == 1).all()
+    grass = points[points["species"] == 1]
+    assert (grass["red"] > grass["green"])[grass["dryness"] == 1].all()
+    assert (grass["red"] < grass["green"])[grass["dryness"] == 0].all()
+
+
+def test_instances_put_each_root_and_tip_where_its_record_does(hill: Daemon, modules: Path) -> None:
+    blades = baked_blades(hill)
+    blades = blades[blades["species"] == 1]
+    hill.sward("export a -o all.glb")
+    assert_valid(hill.folder / "all.glb", modules)
+    gltf = Gltf(hill.folder / "all.glb")
+    assert {node["name"] for node in gltf.nodes} == {"g/meadow-grass", "g/meadow-grass/dry", "g/flower", "g/flower/dry"}
+    found = np.vstack([gltf.roots_and_tips(node) for node in gltf.nodes if "meadow" in node["name"]])
+    lean, toward = np.radians(blades["lean"]), np.radians(blades["lean_direction"])
+    tips = blades["height"] * [np.sin(lean) * np.cos(toward), np.cos(lean), np.sin(lean) * np.sin(toward)]
+    expected = np.hstack([columns(blades, "x", "y", "z") + ORIGIN, tips.T])
+    assert np.allclose(by_place(found), by_place(expected), atol=2e-3, rtol=0)
+
+
+@pytest.mark.parametrize("coarseness", [0, 3])
+def test_every_form_and_a_textured_mesh_are_valid(hill: Daemon, modules: Path, coarseness: int) -> None:
+    hill.file("leaf.obj", "v -1 0 0\nv 1 0 0\nv 0 2 0\nvt 0 0\nvt 1 0\nvt 0.5 1\nf 1/1 2/2 3/3\n")
+    texels = np.arange(4 * 4 * 4, dtype=np.uint8).reshape(4, 4, 4) * 4
+    Image.fromarray(texels).save(hill.folder / "leaf.png")
+    hill.sward("species add a", 'öwn "leaf"', "--mesh", "leaf.obj", "--texture", "leaf.png")
+    hill.sward("preset set a wildflowers fern=20 reed=20", 'öwn "leaf"=20')
+    hill.sward("set a left-handed=on")
+    path = hill.folder / "out/all plants #1.gltf"
+    hill.sward(f"export a --coarseness {coarseness} -o", path)
+    assert_valid(path, modules)
+    gltf = Gltf(path)
+    assert {"fern", "reed", 'öwn "leaf"'} < {mesh["name"] for mesh in gltf.document["meshes"]}
+    assert (np.array(Image.open(io.BytesIO(gltf.view(gltf.document["images"][0]["bufferView"])))) == texels).all()
+    assert gltf.document["nodes"][gltf.document["scenes"][0]["nodes"][0]]["scale"] == [-1, 1, 1]
+    hill.sward("export a -o all.ply")
+    assert " %C3%B6wn%20%22leaf%22\n" in read_ply(hill.folder / "all.ply")[0]
+
+
+@pytest.mark.parametrize("name", ["part.glb", "part.ply"])
+def test_a_bake_exports_as_its_level_does_without_the_daemon(hill: Daemon, name: str) -> None:
+    baked_blades(hill)
+    hill.sward("export a --region 105,-35,120,-20 -o", f"live-{name}")
+    hill.stop()
+    hill.sward("export baked --region 120,-20,105,-35 -o", name)
+    assert (hill.folder / name).read_bytes() == (hill.folder / f"live-{name}").read_bytes()
+
+
+def test_a_region_of_several_squares_has_each_of_its_blades_once(daemon: Daemon) -> None:
+    daemon.sward("level create a")
+    daemon.sward("terrain add a/g --flat --size 1100,4 density=1")
+    daemon.sward("terrain add a/above --flat --size 8,8 --origin 20,9,0")
+    blades = baked_blades(daemon)
+    inside = blades[(blades["x"] >= 10) & (blades["x"] < 1090.5) & (blades["z"] >= 1)]
+    daemon.sward("export a --surface g --region 10,1,1090.5,99 -o strip.ply")
+    assert (columns(read_ply(daemon.folder / "strip.ply")[1], "chunk", "id") == columns(inside, "chunk", "id")).all()
+    assert daemon.sward("export a -o both.ply")["blades"] == daemon.blades()
+
+
+def test_a_share_thins_evenly(hill: Daemon) -> None:
+    hill.sward("export a --share 0.25 -o thin.ply")
+    points = read_ply(hill.folder / "thin.ply")[1]
+    counts = np.histogram2d(points["x"], points["z"], bins=(4, 3))[0]
+    assert np.allclose(counts, hill.blades() / 4 / 12, rtol=0.2)
+
+
+def test_a_refused_export_says_why_and_leaves_the_old_file(hill: Daemon) -> None:
+    baked_blades(hill)
+    (hill.folder / "baked/g.swardbake").unlink()
+    hill.sward("level create vast")
+    hill.sward("terrain add vast/g --flat --size 8000,8000")
+    (hill.folder / "out").mkdir()
+    hill.file("out/old.glb", "old")
+    for words, status, reason in [
+        ("a --region 0,0,5,5", 1, "no grass grows there"), ("a --surface gg", 1, 'did you mean "g"'),
+        ("a/g", 1, "--surface S"), ("b", 1, '"b"'), ("vast", 1, "smaller --region"), ("baked", 14, "g.swardbake"),
+        ("a --share 0", 2, "--share"), ("a --coarseness 1.5", 2, "--coarseness"), ("a --region 1,1,1,9", 2, "no area"),
+    ]:
+        assert reason in hill.refusal(f"export {words} -o out/old.glb", status=status)
+    assert ".glb, .gltf or .ply" in hill.refusal("export a -o out/old.fbx", status=2)
+    assert [(path.name, path.read_text()) for path in (hill.folder / "out").iterdir()] == [("old.glb", "old")]
