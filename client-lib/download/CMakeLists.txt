@@ -1,7 +1,7 @@
 # Bakes over HTTP: for `sward fetch`, and as libsward-download for games.
 sward_require(libcurl libcurl4-openssl-dev)
 
-add_library(sward-download STATIC assembly.c download.c fetch.c transfer.c)
+add_library(sward-download STATIC assembly.c download.c fetch.c filling.c transfer.c)
 target_include_directories(sward-download PUBLIC .. ${public_headers})
 target_link_libraries(sward-download PUBLIC sward-folders PkgConfig::libcurl)
 

@@ -8,6 +8,7 @@
 #define CONNECT_SECONDS 10L
 #define STALL_SECONDS 60L
 #define REFUSAL_MAX_BYTES 65536
+#define MIRROR_ADVICE "; a mirror has only what \"sward publish\" wrote to it"
 
 url url_with(const char *base, const char *name)
 {
@@ -64,6 +65,7 @@ sward_status transfer_open(transfer *transfer, const char *token, const char *ca
     *transfer = (struct transfer){.curl = curl_handle_for(token, ca_file)};
     if (!transfer->curl)
         return out_of_memory(error);
+    curl_easy_setopt(transfer->curl, CURLOPT_PROTOCOLS_STR, "http,https,file");
     curl_easy_setopt(transfer->curl, CURLOPT_BUFFERSIZE, 512L << 10);
     curl_easy_setopt(transfer->curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(transfer->curl, CURLOPT_LOW_SPEED_TIME, STALL_SECONDS);
@@ -80,7 +82,7 @@ typedef struct receiving {
     transfer *transfer;
     uint64_t skip; /* of a whole file, if that is what comes */
     uint64_t left;
-    bool overran;
+    bool is_file, overran;
     transfer_sink *sink;
     void *context;
     sward_error fault; /* of the sink */
@@ -102,7 +104,7 @@ static size_t on_bytes(char *bytes, size_t size, size_t count, void *context)
 {
     receiving *receiving = context;
     transfer *transfer = receiving->transfer;
-    const long status = http_status(transfer);
+    const long status = receiving->is_file ? 206 : http_status(transfer);
     if (status != 200 && status != 206) {
         put_bytes(&transfer->refusal, bytes, size * count);
         return transfer->refusal.size <= REFUSAL_MAX_BYTES ? size * count : 0;
@@ -119,9 +121,16 @@ static size_t on_bytes(char *bytes, size_t size, size_t count, void *context)
                : 0;
 }
 
+static bool is_file(const url *url)
+{
+    return strncmp(url->text, FILE_SCHEME, strlen(FILE_SCHEME)) == 0;
+}
+
 /* HOST:PORT, which unlike the rest of a URL holds no secret. */
 static url server_of(const url *of)
 {
+    if (is_file(of))
+        return (url){"the mirror"};
     const char *scheme_end = strstr(of->text, "://");
     const char *host = scheme_end ? scheme_end + 3 : of->text;
     if (strcspn(host, "@") < strcspn(host, "/?"))
@@ -131,6 +140,13 @@ static url server_of(const url *of)
     return server;
 }
 
+/* Without the scheme, the server, and any password. */
+static const char *path_of(const url *url)
+{
+    const char *path = strchr(strstr(url->text, "://") + 3, '/');
+    return path ? path : "/";
+}
+
 static sward_status refused(const transfer *transfer, const url *url, sward_error *error)
 {
     json_t *body = NULL;
@@ -138,15 +154,16 @@ static sward_status refused(const transfer *transfer, const url *url, sward_erro
     const sward_status status = error_from_json(body, error);
     json_decref(body);
     TRY(status);
-    const char *slash = strrchr(url->text, '/');
-    return failure(error, http_status(transfer) == 404 ? SWARD_NOT_FOUND : SWARD_NETWORK,
-                   "%s answered HTTP %ld when asked for %.128s", server_of(url).text, http_status(transfer),
-                   slash ? slash + 1 : "");
+    const long answer = http_status(transfer);
+    return failure(error, answer == 404 ? SWARD_NOT_FOUND : SWARD_NETWORK,
+                   "%s answered HTTP %ld when asked for %.300s%s", server_of(url).text, answer, path_of(url),
+                   answer == 404 ? MIRROR_ADVICE : "");
 }
 
 static sward_status get(receiving *receiving, const url *url, const char *range, sward_error *error)
 {
     transfer *transfer = receiving->transfer;
+    receiving->is_file = is_file(url);
     buffer_clear(&transfer->refusal);
     curl_easy_setopt(transfer->curl, CURLOPT_URL, url->text);
     curl_easy_setopt(transfer->curl, CURLOPT_RANGE, range);
@@ -154,6 +171,8 @@ static sward_status get(receiving *receiving, const url *url, const char *range,
     curl_easy_setopt(transfer->curl, CURLOPT_WRITEDATA, receiving);
     const CURLcode result = curl_easy_perform(transfer->curl);
     TRY(error_pass_on(&receiving->fault, error));
+    if (result == CURLE_FILE_COULDNT_READ_FILE)
+        return failure(error, SWARD_NOT_FOUND, "cannot read %.400s" MIRROR_ADVICE, path_of(url));
     if (http_status(transfer) >= 300)
         return refused(transfer, url, error);
     return result == CURLE_OK || receiving->overran ? SWARD_OK

@@ -1,4 +1,4 @@
-/* Plain GETs over one kept connection, through libcurl. */
+/* Plain GETs over one kept connection, through libcurl; or reads of a file:// URL. */
 #ifndef SWARD_DOWNLOAD_TRANSFER_H
 #define SWARD_DOWNLOAD_TRANSFER_H
 
@@ -6,6 +6,8 @@
 #include "base/error.h"
 
 #include <curl/curl.h>
+
+#define FILE_SCHEME "file://"
 
 typedef struct url {
     char text[4096];

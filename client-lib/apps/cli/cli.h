@@ -53,9 +53,10 @@ struct command {
 #define ANY_WORDS SIZE_MAX
 
 /* Each table ends with a NULL name. */
-extern const command bake_commands[];   /* bake_commands.c */
-extern const command export_commands[]; /* export.c */
-extern const command team_commands[];   /* team_commands.c */
+extern const command bake_commands[];    /* bake_commands.c */
+extern const command export_commands[];  /* export.c */
+extern const command publish_commands[]; /* publish.c */
+extern const command team_commands[];    /* team_commands.c */
 
 /* commands.c: the commands of all tables in turn; NULL past the last. */
 const command *command_at(size_t index);

@@ -182,7 +182,8 @@ static const command level_commands[] = {
 
 const command *command_at(size_t index)
 {
-    static const command *const tables[] = {level_commands, bake_commands, export_commands, team_commands};
+    static const command *const tables[] = {level_commands, bake_commands, export_commands, publish_commands,
+                                            team_commands};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const command *each = tables[i]; each->name; each++)
             if (index-- == 0)

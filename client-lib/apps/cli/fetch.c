@@ -1,41 +1,22 @@
 /* sward fetch */
-#include "download/fetch.h"
 #include "apps/cli/bakes.h"
+#include "apps/cli/fetch_source.h"
 #include "apps/cli/http.h"
-#include "apps/cli/progress.h"
 #include "files/files.h"
 
-#include <time.h>
-
 #define LOCK_MAX_BYTES 4096
-#define POLL_NS 200000000
-
-static bool show_progress(void *progress, uint64_t done, uint64_t total)
-{
-    progress_show(progress, (double)done, (double)total);
-    return true;
-}
-
-static sward_status find_bake(const invocation *call, const char *bake, fetch *fetch, sward_error *error)
-{
-    route_path path;
-    TRY(name_check(bake, "bake", error));
-    TRY(level_route(call->level, "/bakes/", &path, error));
-    return fetch_manifest(fetch, url_with(http_url(call, &path).text, bake).text, error);
-}
+#define UNPINNED_WARNING "the mirror keeps this bake, but the daemon will only after \"sward bakes pin\""
 
 sward_status bake_level_download(const invocation *call, const char *bake, tile_pool *pool,
                                  level **downloaded, sward_error *error)
 {
-    progress progress = progress_start("downloading");
-    fetch fetch = {.on_progress = show_progress, .user = &progress};
-    sward_status status = transfer_open(&fetch.transfer, call->token, call->ca_file, error);
+    source source;
+    sward_status status = source_open(call, &source, error);
     if (status == SWARD_OK)
-        status = find_bake(call, bake, &fetch, error);
+        status = source_find(&source, bake, 0, error);
     if (status == SWARD_OK)
-        status = fetch_level(&fetch, pool, downloaded, error);
-    progress_end(&progress);
-    fetch_free(&fetch);
+        status = fetch_level(&source.fetch, pool, downloaded, error);
+    source_close(&source);
     return status;
 }
 
@@ -92,24 +73,9 @@ static sward_status pin(invocation *call, hash128 id, sward_error *error)
     return status;
 }
 
-static sward_status wait_for_bake(invocation *call, const char *bake, double wait_s, fetch *fetch,
-                                  sward_error *error)
-{
-    for (const double end_s = seconds_now() + wait_s;; nanosleep(&(struct timespec){0, POLL_NS}, NULL)) {
-        const sward_status status = find_bake(call, bake, fetch, error);
-        call->state = fetch->state;
-        if (fetch->state == SWARD_BAKE_VALID || seconds_now() >= end_s)
-            return status;
-        progress_show(fetch->user, 0, 0);
-    }
-}
-
-static sward_status check_flags(invocation *call, double *wait_s, sward_error *error)
+static sward_status check_flags(invocation *call, sward_error *error)
 {
     const char *lock = flag_value(call, "lock");
-    TRY(as_misuse(call, arguments_numbers(&call->arguments, "wait", 1, wait_s, error)));
-    if (*wait_s < 0)
-        return misuse(call, error, "--wait takes a number of seconds from 0 up");
     if (flag_value(call, "update-lock") && !(lock && *lock))
         return misuse(call, error, "--update-lock needs --lock FILE");
     if (lock && flag_value(call, "bake") && !flag_value(call, "update-lock"))
@@ -117,37 +83,38 @@ static sward_status check_flags(invocation *call, double *wait_s, sward_error *e
     return SWARD_OK;
 }
 
-static sward_status fetch_as_asked(invocation *call, fetch *fetch, sward_error *error)
+static sward_status fetch_as_asked(invocation *call, source *source, sward_error *error)
 {
     const char *folder = call->arguments.words[0], *lock = flag_value(call, "lock");
-    const char *bake = flag_value(call, "bake") ? flag_value(call, "bake") : "latest";
+    const char *bake = flag_value(call, "bake") ? flag_value(call, "bake") : LATEST_NAME;
     const bool updates = flag_value(call, "update-lock") != NULL;
-    double wait_s = 0;
-    TRY(check_flags(call, &wait_s, error));
+    fetch *fetch = &source->fetch;
+    TRY(check_flags(call, error));
     hash128 locked = {0};
     if (lock && !updates)
         TRY(read_lock(call, lock, &locked, error));
 
-    TRY(transfer_open(&fetch->transfer, call->token, call->ca_file, error));
-    TRY(wait_for_bake(call, lock && !updates ? hash_to_text(locked).digits : bake, wait_s, fetch, error));
+    TRY(source_await(source, call, lock && !updates ? hash_to_text(locked).digits : bake, error));
     const hash128 id = fetch->manifest.id;
-    if (lock && updates)
+    const bool unpinned = lock && updates && source_is_mirror(source);
+    if (lock && updates && !unpinned)
         TRY(pin(call, id, error));
     TRY(fetch_into_folder(fetch, folder, flag_value(call, "inputs-only") != NULL, error));
     if (lock && updates)
         TRY(write_lock(call, lock, id, error));
     call->reply =
-        json_pack("{so so sI sI}", "id", json_from_hash(id), "folder", json_from_word(folder), "size",
-                  (json_int_t)fetch->total, "bytes_downloaded", (json_int_t)fetch->transfer.bytes_downloaded);
+        json_pack("{so so sI sI so*}", "id", json_from_hash(id), "folder", json_from_word(folder), "size",
+                  (json_int_t)fetch->total, "bytes_downloaded", (json_int_t)fetch->transfer.bytes_downloaded,
+                  "warnings", unpinned ? json_pack("[s]", UNPINNED_WARNING) : NULL);
     return call->reply ? SWARD_OK : out_of_memory(error);
 }
 
 sward_status run_fetch(invocation *call, sward_error *error)
 {
-    progress progress = progress_start("fetch");
-    fetch fetch = {.on_progress = show_progress, .user = &progress};
-    const sward_status status = fetch_as_asked(call, &fetch, error);
-    progress_end(&progress);
-    fetch_free(&fetch);
+    source source;
+    sward_status status = source_open(call, &source, error);
+    if (status == SWARD_OK)
+        status = fetch_as_asked(call, &source, error);
+    source_close(&source);
     return status;
 }

@@ -1,5 +1,6 @@
 /* sward: finding the command, running it, and saying how it went. */
-#include "apps/cli/cli.h"
+#include "apps/cli/bakes.h"
+#include "apps/cli/fetch_source.h"
 
 #include <curl/curl.h>
 #include <errno.h>
@@ -91,6 +92,15 @@ static sward_status take_target(invocation *call, sward_error *error)
     return SWARD_OK;
 }
 
+/* Where SWARD_SERVER is a mirror, a build must still be able to fetch, and to work on folders. */
+static bool needs_daemon(const invocation *call)
+{
+    const command *command = call->command;
+    if (command->run == run_fetch || (command->run == run_bake && flag_value(call, "from")))
+        return false;
+    return command->target != TARGET_NONE || command->daemon_command || flag_value(call, "against");
+}
+
 static sward_status prepare(invocation *call, int count, char **values, sward_error *error)
 {
     TRY(arguments_parse(count, values, (const flag *const[]){client_flags, call->command->flags, NULL},
@@ -99,7 +109,14 @@ static sward_status prepare(invocation *call, int count, char **values, sward_er
     call->token = arguments_token(&call->arguments);
     call->ca_file = arguments_ca_file(&call->arguments);
     call->artist = arguments_artist(&call->arguments);
-    TRY(address_parse(arguments_server(&call->arguments), &call->server, error));
+    const char *server = arguments_server(&call->arguments);
+    if (!names_mirror(server))
+        TRY(address_parse(server, &call->server, error));
+    else if (needs_daemon(call))
+        return failure(
+            error, SWARD_INVALID,
+            "the server \"%.200s\" is not of the form http://HOST:PORT; only \"sward fetch\" reads a mirror",
+            server);
     TRY(token_check(call->token, error));
     return name_check(call->artist, "artist", error);
 }
