@@ -16,8 +16,9 @@
 typedef struct program {
     swardd swardd;
     listener *listener;
-    uv_signal_t signals[2];
-    bool rooms_loaded, stopping;
+    uv_signal_t signals[3];
+    const options *options;
+    bool on_terminal, rooms_loaded, stopping;
 } program;
 
 /* Takes away everything that keeps the loop running, except the work that must still be saved. */
@@ -38,15 +39,30 @@ static void begin_stopping(program *program)
     listener_close(program->listener);
 }
 
+static void renew_certificate(const program *program)
+{
+    sward_error error;
+    if (listener_renew_certificate(program->listener, &error) == SWARD_OK)
+        log_info("read the certificate %s again", program->options->tls_cert);
+    else
+        log_error("the earlier certificate stays in use: %s", error.message);
+}
+
+/* SIGHUP is also how a terminal says that it has been closed. */
 static void on_signal(uv_signal_t *handle, int number)
 {
-    log_info("stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
-    begin_stopping(handle->data);
+    program *program = handle->data;
+    if (number == SIGHUP && *program->options->tls_cert && !program->stopping) {
+        renew_certificate(program);
+    } else if (number != SIGHUP || program->on_terminal) {
+        log_info("stopping on %s", number == SIGINT ? "SIGINT" : number == SIGHUP ? "SIGHUP" : "SIGTERM");
+        begin_stopping(program);
+    }
 }
 
 static void catch_signals(program *program)
 {
-    static const int numbers[COUNT_OF(program->signals)] = {SIGTERM, SIGINT};
+    static const int numbers[COUNT_OF(program->signals)] = {SIGTERM, SIGINT, SIGHUP};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         uv_signal_init(&program->swardd.loop, &program->signals[i]);
         program->signals[i].data = program;
@@ -161,7 +177,7 @@ static bool finish(program *program)
     return saved;
 }
 
-static int serve(program *program, const options *options)
+static int serve(program *program)
 {
     swardd *swardd = &program->swardd;
     if (uv_loop_init(&swardd->loop) != 0) {
@@ -174,7 +190,7 @@ static int serve(program *program, const options *options)
     catch_signals(program);
 
     sward_error error;
-    const bool started = start(program, options, &error) == SWARD_OK;
+    const bool started = start(program, program->options, &error) == SWARD_OK;
     if (!started) {
         log_error("%s", error.message);
         begin_stopping(program);
@@ -215,6 +231,6 @@ int main(int argc, char **argv)
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
 
-    program program = {0};
-    return serve(&program, &options);
+    program program = {.options = &options, .on_terminal = isatty(STDOUT_FILENO)};
+    return serve(&program);
 }

@@ -37,7 +37,7 @@ static const option_row rows[] = {
     {"tls-cert", "FILE", OPTION_TEXT, AT(tls_cert), 0, 0, "serve HTTPS with this PEM certificate and its chain"},
     {"tls-key", "FILE", OPTION_TEXT, AT(tls_key), 0, 0, "and this PEM key"},
     {"public-url", "URL", OPTION_TEXT, AT(public_url), 0, 0, "where others reach the daemon, as through a proxy; needs tokens"},
-    {"painter", "DIR", OPTION_TEXT, AT(painter), 0, 0, "the painter's built files; ../share/painter from swardd by default"},
+    {"painter", "DIR", OPTION_TEXT, AT(painter), 0, 0, "the painter's built files; ../share/sward/painter from swardd by default"},
     {"threads", "N", OPTION_COUNT, AT(threads), 1, 256, "workers that place blades; one for each core by default"},
     {"cache-mb", "N", OPTION_COUNT, AT(cache_mb), 0, 1 << 20, "memory for placed chunks and patches; 192 by default"},
     {"tile-mb", "N", OPTION_COUNT, AT(tile_mb), 0, 1 << 20, "memory for heights and maps; 128 by default"},
@@ -93,6 +93,7 @@ void options_print_help(FILE *out)
         print_row(out, "--", row->name, row->value, row->help);
     fputs(
         "\nSWARD_ISA=scalar|sse2|avx2|avx512|neon forces a placement kernel. SIGTERM saves and exits.\n"
+        "SIGHUP reads --tls-cert and --tls-key again.\n"
         "\nExamples:\n  swardd --data ~/grass --demo\n  swardd token create Ana --role admin --data ~/grass\n"
         "  swardd backup /backups/monday --data ~/grass\n",
         out);

@@ -4,8 +4,7 @@
 
 #include <arpa/inet.h>
 #include <errno.h>
-#include <openssl/err.h>
-#include <openssl/ssl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <uv.h>
@@ -73,35 +72,4 @@ bool host_is_loopback(const char *host)
     return text_equal_any_case(host, "localhost") ||
            (inet_pton(AF_INET6, host, &six) == 1 && IN6_IS_ADDR_LOOPBACK(&six)) ||
            (inet_pton(AF_INET, host, &four) == 1 && ntohl(four.s_addr) >> 24 == 127);
-}
-
-static sward_status load_certificate(SSL_CTX *trial, const char *certificate, const char *key,
-                                     sward_error *error)
-{
-    /* Given no passphrase, OpenSSL would ask for one on the terminal. */
-    char no_passphrase[] = "";
-    SSL_CTX_set_default_passwd_cb_userdata(trial, no_passphrase);
-    const char *unreadable = access(certificate, R_OK) != 0 ? certificate
-                             : access(key, R_OK) != 0       ? key
-                                                            : NULL;
-    if (unreadable)
-        return failure(error, SWARD_IO, "cannot read %s: %s", unreadable, strerror(errno));
-    if (SSL_CTX_use_certificate_chain_file(trial, certificate) != 1)
-        return failure(error, SWARD_INVALID,
-                       "--tls-cert %s is not a PEM certificate with a strong enough key", certificate);
-    if (SSL_CTX_use_PrivateKey_file(trial, key, SSL_FILETYPE_PEM) != 1 ||
-        SSL_CTX_check_private_key(trial) != 1)
-        return failure(error, SWARD_INVALID, "--tls-key %s is not the key of %s, as PEM without a passphrase",
-                       key, certificate);
-    return SWARD_OK;
-}
-
-sward_status certificate_check(const char *certificate, const char *key, sward_error *error)
-{
-    SSL_CTX *trial = SSL_CTX_new(TLS_server_method());
-    const sward_status status =
-        trial ? load_certificate(trial, certificate, key, error) : out_of_memory(error);
-    SSL_CTX_free(trial);
-    ERR_clear_error();
-    return status;
 }

@@ -28,7 +28,4 @@ void listen_address_url(const listen_address *address, bool secure, bool for_oth
 /* `host` has no brackets and no port. */
 bool host_is_loopback(const char *host);
 
-/* Whether both files are PEM, and belong together. libwebsockets does not say that either. */
-sward_status certificate_check(const char *certificate, const char *key, sward_error *error);
-
 #endif

@@ -7,6 +7,7 @@
 #include "bakes/standing.h"
 #include "commands/commands.h"
 #include "imports/upload.h"
+#include "net/certificate.h"
 #include "net/clients.h"
 #include "net/listener.h"
 #include "net/page.h"
@@ -29,6 +30,7 @@ struct listener {
     alarm_call closing;
     uint64_t close_by_ms;
 
+    certificate certificate;
     page page;
     clients clients;
     size_t socket_count, command_bytes;

@@ -59,6 +59,11 @@ static void release(connection *connection)
 static int on_callback(struct lws *socket, enum lws_callback_reasons reason, void *user, void *in,
                        size_t size)
 {
+    /* In this one call, `user` is no connection. */
+    if (reason == LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS) {
+        certificate_attach(&listener_of(socket)->certificate, user);
+        return 0;
+    }
     connection *connection = user;
     const bool in_use = connection && connection->socket;
     switch (reason) {
@@ -198,7 +203,7 @@ sward_status listener_open(swardd *swardd, const listener_settings *settings, li
     swardd->gate.context = made;
     TRY(page_load(&made->page, settings->painter, error));
     if (settings->certificate)
-        TRY(certificate_check(settings->certificate, settings->key, error));
+        TRY(certificate_load(&made->certificate, settings->certificate, settings->key, error));
 
     claim_descriptors(&made->settings.most_sockets);
     const struct lws_context_creation_info described = describe(made);
@@ -221,6 +226,12 @@ const listen_address *listener_address(const listener *listener)
     return &listener->settings.address;
 }
 
+sward_status listener_renew_certificate(listener *listener, sward_error *error)
+{
+    return certificate_load(&listener->certificate, listener->settings.certificate, listener->settings.key,
+                            error);
+}
+
 void listener_close(listener *listener)
 {
     if (!listener)
@@ -236,6 +247,7 @@ void listener_free(listener *listener)
     /* On a loop that is not its own, libwebsockets frees its memory only when destroyed a second time. */
     if (listener->context)
         lws_context_destroy(listener->context);
+    certificate_free(&listener->certificate);
     page_free(&listener->page);
     clients_free(&listener->clients);
     buffer_free(&listener->outgoing);

@@ -23,6 +23,9 @@ sward_status listener_open(swardd *swardd, const listener_settings *settings, li
 /* With the port that it got. */
 const listen_address *listener_address(const listener *listener);
 
+/* Reads the files of a listener with TLS again, for new connections. A failure changes nothing. */
+sward_status listener_renew_certificate(listener *listener, sward_error *error);
+
 /* Gives connections a moment to hear their last answers, then drops them. Run the loop to its end, and then
  * call listener_free. Both accept NULL. */
 void listener_close(listener *listener);

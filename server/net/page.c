@@ -64,7 +64,8 @@ static file_path usual_folder(void)
     if (!slash)
         return (file_path){""};
     *slash = '\0';
-    return path_in(own, "../share/painter");
+    const file_path installed = path_in(own, "../share/sward/painter");
+    return access(installed.text, F_OK) == 0 ? installed : path_in(own, "../share/painter");
 }
 
 sward_status page_load(page *page, const char *folder, sward_error *error)

@@ -12,8 +12,8 @@ typedef struct page {
     buffer files; /* page_files */
 } page;
 
-/* With an empty `folder`, it looks in ../share/painter from swardd, and is content to find nothing there.
- * Free it even on failure. */
+/* With an empty `folder`, it looks in ../share/sward/painter from swardd, and is content to find nothing
+ * there. Free it even on failure. */
 sward_status page_load(page *page, const char *folder, sward_error *error);
 void page_free(page *page);
 
