@@ -1,12 +1,12 @@
 #include "replica/replica.h"
 
+#include "replica/entropy.h"
 #include "wire/team.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define UNSAVED_MAX_BYTES (256 << 20)
 

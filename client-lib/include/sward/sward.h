@@ -47,6 +47,7 @@
 #ifndef SWARD_SWARD_H
 #define SWARD_SWARD_H
 
+#include "sward/instances.h"
 #include "sward/link.h"
 #include "sward/looks.h"
 #include "sward/replica.h"

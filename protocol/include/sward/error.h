@@ -5,7 +5,9 @@
 #ifndef SWARD_ERROR_H
 #define SWARD_ERROR_H
 
-#if defined(__GNUC__) && !defined(_WIN32)
+#if defined(_WIN32) && defined(SWARD_EXPORTING)
+#define SWARD_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define SWARD_API __attribute__((visibility("default")))
 #else
 #define SWARD_API
