@@ -7,12 +7,14 @@ file(COPY_FILE ${XXHASH_HEADER} ${CMAKE_CURRENT_BINARY_DIR}/xxhash/xxhash.h ONLY
 # From edits to blades. It links against nothing.
 add_library(sward-model STATIC
     base/bytes.c base/error.c base/exact.c base/hash.c base/number.c base/table.c base/text.c
+    model/attachment.c model/layout.c model/mesh.c model/plots.c model/sector.c model/world_map.c
     model/entity.c model/field.c model/fingerprint.c model/ground.c model/layer.c model/layer_samples.c model/level.c
     model/species.c model/surface.c model/terrain.c model/tile.c model/volume.c model/volume_index.c
     model/wash.c model/world.c
     edit/amendment.c edit/apply.c edit/brush.c edit/changes.c edit/describe.c edit/encode.c edit/entity_steps.c
     edit/layer_steps.c edit/marks.c edit/region.c edit/rehearsal.c edit/restoration.c edit/starter.c edit/stroke.c
-    placement/chunk.c placement/inputs.c placement/placer.c)
+    edit/meshes.c edit/sector_sweep.c edit/terrain_sweep.c
+    placement/chunk.c placement/inputs.c placement/roots.c placement/triangles.c placement/placer.c)
 target_include_directories(sward-model PUBLIC . include)
 target_include_directories(sward-model SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/xxhash)
 

@@ -1,4 +1,4 @@
-add_library(sward-scenes STATIC scenes/scenes.c)
+add_library(sward-scenes STATIC scenes/scenes.c scenes/sectors.c)
 target_include_directories(sward-scenes PUBLIC .)
 target_link_libraries(sward-scenes PUBLIC sward-model)
 

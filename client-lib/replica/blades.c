@@ -36,7 +36,7 @@ static sward_status place(sward_replica *replica, chunk_id id, uint32_t cut, chu
 {
     const level *level = prediction_confirmed(&replica->prediction, &replica->scene);
     const surface *surface = level_surface(level, id.surface);
-    if (!surface || id.number >= rect_area(terrain_chunks(surface)))
+    if (!surface || id.number >= surface_chunk_count(surface))
         return failure(error, SWARD_NOT_FOUND, "the daemon named a chunk that the level lacks");
     chunk_inputs *inputs;
     chunk whole;
@@ -60,7 +60,7 @@ static sward_status derive(sward_replica *replica, const doubt *told, bool at_re
 {
     chunk *placed;
     const sward_status status = place(replica, told->id, told->cut, &placed, error);
-    if (status == SWARD_NOT_FOUND)
+    if (status == SWARD_NOT_FOUND || status == SWARD_NOT_READY)
         return ask_for_whole(replica, told->id, error);
     TRY(status);
     const bool agrees = hash_equal(placed->hash, told->blades);

@@ -26,7 +26,12 @@ static void put_level(greeting *greeting, const level *level)
 {
     for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
         for (size_t i = 0; i < level_count(level, kind); i++) {
-            put_held_entity(&greeting->holdings, level->catalogs[kind]->entities[i]);
+            const entity *held = level->catalogs[kind]->entities[i];
+            put_held_entity(&greeting->holdings, held);
+            for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS; slot++)
+                if (attachment_is_paged(kind, slot) && held->attachments[slot] &&
+                    pages_are_resident(held->attachments[slot]))
+                    put_held_pages(&greeting->holdings, held, slot);
             flush(greeting, HOLDINGS_PER_MESSAGE_BYTES);
         }
     }

@@ -23,6 +23,7 @@ void scene_free(sward_scene *scene)
         free(held);
     }
     table_free(&scene->chunks);
+    buffer_free(&scene->awaited_meshes);
     level_release(scene->level);
     tile_pool_free(&scene->pool);
 }
@@ -53,10 +54,78 @@ void scene_announce(const sward_scene *scene, const sward_event *event)
 
 static void tell_texels(void *audience, const surface *surface, sward_channel channel, texel_rect texels)
 {
+    texels = rect_intersection(texels, surface_texels(surface, channel));
+    if (rect_is_empty(texels))
+        return;
     tell(audience, &(sward_event){.type = SWARD_EVENT_TEXELS,
                                   .surface = surface->entity.id,
                                   .channel = channel,
                                   .texels = {texels.x0, texels.z0, texels.x1, texels.z1}});
+}
+
+static void tell_maps(audience *audience, const surface *surface)
+{
+    for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++)
+        if (layer_exists(&surface->channels[channel]))
+            tell_texels(audience, surface, channel, RECT_EVERYWHERE);
+}
+
+/* To a listener, an atlas of which more or less is in use is a new grid. */
+static void tell_new_atlases(audience *audience, const level *before, const level *after)
+{
+    for (catalog_walk walk = level_walk(before, after, ENTITY_SURFACE); catalog_walk_next(&walk);) {
+        const surface *was = (const surface *)walk.was, *is = (const surface *)walk.is;
+        if (was && is && surface_is_sector(was) && surface_is_sector(is) &&
+            memcmp(&was->sector->used, &is->sector->used, sizeof(texel_rect)) != 0)
+            tell_maps(audience, is);
+    }
+}
+
+static void tell_mesh(const audience *audience, const mesh *mesh)
+{
+    tell(audience, &(sward_event){
+                       .type = SWARD_EVENT_MESH, .surface = (uint32_t)mesh->sector, .mesh = mesh->entity.id});
+}
+
+static bool pages_differ(const entity *was, const entity *is)
+{
+    for (unsigned slot = MESH_GEOMETRY; slot <= MESH_ENRICHED; slot++)
+        if (!was || !hash_equal(entity_attachment_hash(was, slot), entity_attachment_hash(is, slot)))
+            return true;
+    return false;
+}
+
+static size_t place_among_awaited(const sward_scene *scene, uint32_t id)
+{
+    size_t at = 0;
+    while (at < scene->awaited_meshes.size && memcmp(scene->awaited_meshes.data + at, &id, sizeof id) != 0)
+        at += sizeof id;
+    return at;
+}
+
+/* Pages are filled in where they lie, so that their arrival is no difference between two levels. */
+static void tell_arrivals(sward_scene *scene, const level *before, const level *after)
+{
+    buffer *awaited = &scene->awaited_meshes;
+    const audience audience = own_audience(scene);
+    for (catalog_walk walk = level_walk(before, after, ENTITY_MESH); catalog_walk_next(&walk);)
+        if (walk.is && pages_differ(walk.was, walk.is) &&
+            place_among_awaited(scene, walk.is->id) == awaited->size)
+            put_u32(awaited, walk.is->id);
+    awaited->failed = false;
+    for (size_t at = 0; at < awaited->size;) {
+        uint32_t id;
+        memcpy(&id, awaited->data + at, sizeof id);
+        const mesh *mesh = level_mesh(after, id);
+        if (mesh && !mesh_has_arrived(mesh)) {
+            at += sizeof id;
+            continue;
+        }
+        awaited->size -= sizeof id;
+        memmove(awaited->data + at, awaited->data + awaited->size, sizeof id);
+        if (mesh)
+            tell_mesh(&audience, mesh);
+    }
 }
 
 static bool structure_differs(const level *before, const level *after)
@@ -77,7 +146,9 @@ void scene_show(sward_scene *scene, level *shown)
     scene->level = level_retain(shown);
     if (structure_differs(before, shown))
         tell(&audience, &(sward_event){.type = SWARD_EVENT_SETTINGS});
+    tell_new_atlases(&audience, before, shown);
     changed_texels(before, shown, tell_texels, &audience);
+    tell_arrivals(scene, before, shown);
     level_release(before);
     level_release(shown);
 }
@@ -100,6 +171,19 @@ const chunk *scene_chunk(const sward_scene *scene, chunk_id id)
 {
     const held_chunk *held = find_held(scene, id);
     return held ? held->blades : NULL;
+}
+
+sward_status scene_find_blades(const sward_scene *scene, chunk_id id, uint32_t species, uint32_t first,
+                               uint32_t count, const blade **blades, sward_error *error)
+{
+    const chunk *held = scene_chunk(scene, id);
+    const run *run = held ? chunk_run(held, species) : NULL;
+    if (!run || first > run->count || count > run->count - first)
+        return failure(error, SWARD_NOT_FOUND,
+                       "chunk %u of surface %u has %u blades of species %u, not %u from %u", id.number,
+                       id.surface, run ? run->count : 0, species, count, first);
+    *blades = run->blades + first;
+    return SWARD_OK;
 }
 
 static void tell_run(const audience *audience, chunk_id id, uint32_t species, const chunk *was,
@@ -184,12 +268,11 @@ void sward_scene_replay(const sward_scene *scene, sward_event_function *on_event
 {
     audience audience = {scene, on_event, user};
     tell(&audience, &(sward_event){.type = SWARD_EVENT_SETTINGS});
-    for (size_t i = 0; i < level_count(scene->level, ENTITY_SURFACE); i++) {
-        const surface *surface = level_surface_at(scene->level, i);
-        for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++)
-            if (layer_exists(&surface->channels[channel]))
-                tell_texels(&audience, surface, channel, layer_texels(&surface->channels[channel]));
-    }
+    for (size_t i = 0; i < level_count(scene->level, ENTITY_SURFACE); i++)
+        tell_maps(&audience, level_surface_at(scene->level, i));
+    for (catalog_walk walk = level_walk(NULL, scene->level, ENTITY_MESH); catalog_walk_next(&walk);)
+        if (mesh_has_arrived((const mesh *)walk.is))
+            tell_mesh(&audience, (const mesh *)walk.is);
     for (table_entry *entry = table_next(&scene->chunks, NULL); entry;
          entry = table_next(&scene->chunks, entry)) {
         const held_chunk *held = CONTAINER_OF(entry, held_chunk, entry);

@@ -17,6 +17,7 @@ struct sward_scene {
     level *level; /* with the tiles that have been in view */
     table chunks;
     uint64_t blade_count;
+    buffer awaited_meshes; /* the ids of those whose arrival is yet to be announced */
     sward_event_function *on_event;
     void *user;
     chunk **spare; /* unless NULL, where a chunk that was replaced is left for its block to be used again */
@@ -35,6 +36,10 @@ sward_status scene_edit(sward_scene *scene, span edit, sward_error *error);
 
 /* NULL if the scene holds no blades of it. */
 const chunk *scene_chunk(const sward_scene *scene, chunk_id id);
+
+/* Records `first` to `first + count - 1` of a run, or an error that says how many it has. */
+sward_status scene_find_blades(const sward_scene *scene, chunk_id id, uint32_t species, uint32_t first,
+                               uint32_t count, const blade **blades, sward_error *error);
 
 /* Takes over `blades`, even on failure, or drops the chunk if that is NULL. Announces what changed, as a
  * patch of `bytes`. */

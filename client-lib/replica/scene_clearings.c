@@ -109,8 +109,8 @@ sward_status sward_scene_read_clearings(const sward_scene *scene, uint32_t surfa
                                         sward_rect texels, uint8_t *bytes, sward_error *error)
 {
     const struct surface *terrain = level_surface(scene->level, surface);
-    if (!terrain)
-        return failure(error, SWARD_NOT_FOUND, "the scene has no surface %u", surface);
+    if (!terrain || surface_is_sector(terrain))
+        return failure(error, SWARD_NOT_FOUND, "the scene has no terrain %u", surface);
     if (!rect_encloses((rect){0, 0, grid.width, grid.height}, rect_from_public(texels)))
         return failure(error, SWARD_INVALID, "%d,%d to %d,%d is not a rectangle within %d x %d texels",
                        texels.x0, texels.z0, texels.x1, texels.z1, grid.width, grid.height);

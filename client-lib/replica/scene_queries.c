@@ -2,12 +2,13 @@
 #include "replica/scene.h"
 
 #include "base/exact.h"
-#include "model/terrain.h"
+#include "model/layout.h"
+#include "sward/sector.h"
 
 #include <math.h>
 #include <string.h>
 
-_Static_assert((int)SWARD_KIND_VOLUME == ENTITY_VOLUME && (int)SWARD_SAMPLE_F32 == SAMPLE_F32,
+_Static_assert((int)SWARD_KIND_MESH == ENTITY_MESH && (int)SWARD_SAMPLE_F32 == SAMPLE_F32,
                "public numbers are the stored ones");
 
 static bool is_kind(sward_kind kind)
@@ -48,13 +49,34 @@ int sward_scene_setting(const sward_scene *scene, sward_kind kind, uint32_t id, 
 {
     const entity *found = find_entity(scene, kind, id);
     const field *field = found ? field_find(entity_classes[found->kind]->fields, name) : NULL;
-    if (!field)
+    if (!field || (kind == SWARD_KIND_SURFACE && !surface_has_field((const surface *)found, field)))
         return 0;
     const field_value value = field_get(field, found);
     if (is_none(value.numbers[0]))
         return 0;
     memcpy(numbers, value.numbers, field->count * sizeof *numbers);
     return (int)field->count;
+}
+
+static bool give_bounds(bounds box, double low[3], double high[3])
+{
+    memcpy(low, box.low, sizeof box.low);
+    memcpy(high, box.high, sizeof box.high);
+    return box.low[0] <= box.high[0];
+}
+
+bool sward_scene_bounds(const sward_scene *scene, uint32_t surface, double low[3], double high[3])
+{
+    const struct surface *found = level_surface(scene->level, surface);
+    return found && give_bounds(surface_bounds(found), low, high);
+}
+
+bool sward_scene_chunk_bounds(const sward_scene *scene, uint32_t surface, uint32_t chunk, double low[3],
+                              double high[3])
+{
+    const struct surface *found = level_surface(scene->level, surface);
+    return found && chunk < surface_chunk_count(found) &&
+           give_bounds(surface_chunk_bounds(found, chunk), low, high);
 }
 
 /* The channel, or an empty stand-in for one that painting would make. Borrowed. */
@@ -71,7 +93,8 @@ bool sward_scene_grid(const sward_scene *scene, uint32_t surface, sward_channel 
 {
     const struct surface *found = level_surface(scene->level, surface);
     const layer_shape shape = channel_of(found, channel).shape;
-    *grid = (sward_grid){shape.width, shape.height, (sward_sample_type)shape.type};
+    const texel_rect used = shape.width > 0 ? surface_texels(found, channel) : (texel_rect){0};
+    *grid = (sward_grid){used.x1, used.z1, (sward_sample_type)shape.type};
     return shape.width > 0 && layer_exists(&found->channels[channel]);
 }
 
@@ -104,11 +127,24 @@ sward_status sward_scene_read_heights(const sward_scene *scene, uint32_t surface
     return SWARD_OK;
 }
 
+static bool cast_down(const sward_scene *scene, const surface *sector, double x, double z, sward_hit *hit)
+{
+    *hit = (sward_hit){.size = sizeof *hit};
+    return sector->sector->count > 0 &&
+           sward_scene_cast(scene, sector->entity.id, (double[]){x, surface_bounds(sector).high[1] + 1, z},
+                            (double[]){0, -1, 0}, INFINITY, hit);
+}
+
 bool sward_scene_ground(const sward_scene *scene, uint32_t surface, double x, double z, double *y)
 {
     const struct surface *terrain = level_surface(scene->level, surface);
-    if (!terrain)
-        return false;
+    sward_hit hit;
+    if (!terrain || surface_is_sector(terrain)) {
+        const bool found = terrain && cast_down(scene, terrain, x, z, &hit);
+        if (found)
+            *y = hit.position[1];
+        return found;
+    }
     const layer_shape shape = terrain->channels[SWARD_CHANNEL_TERRAIN].shape;
     double u = (x - terrain->origin[0]) / terrain->size_m[0] * (shape.width - 1);
     double v = (z - terrain->origin[2]) / terrain->size_m[1] * (shape.height - 1);
@@ -135,8 +171,9 @@ bool sward_scene_ground(const sward_scene *scene, uint32_t surface, double x, do
 uint32_t sward_scene_preset_at(const sward_scene *scene, uint32_t surface, double x, double z)
 {
     const struct surface *terrain = level_surface(scene->level, surface);
-    if (!terrain)
-        return 0;
+    sward_hit hit;
+    if (!terrain || surface_is_sector(terrain))
+        return terrain && cast_down(scene, terrain, x, z, &hit) ? hit.preset : 0;
     const double u = (x - terrain->origin[0]) / terrain->size_m[0];
     const double v = (z - terrain->origin[2]) / terrain->size_m[1];
     if (!(u >= 0 && v >= 0 && u <= 1 && v <= 1))
@@ -155,13 +192,9 @@ sward_status sward_scene_read_blades(const sward_scene *scene, uint32_t surface,
 {
     if (count == 0)
         return SWARD_OK;
-    const struct chunk *held = scene_chunk(scene, (chunk_id){surface, chunk});
-    const run *run = held ? chunk_run(held, species) : NULL;
-    if (!run || first > run->count || count > run->count - first)
-        return failure(error, SWARD_NOT_FOUND,
-                       "chunk %u of surface %u has %u blades of species %u, not %u from %u", chunk, surface,
-                       run ? run->count : 0, species, count, first);
-    blades_to_gpu(run->blades + first, count, records);
+    const blade *blades;
+    TRY(scene_find_blades(scene, (chunk_id){surface, chunk}, species, first, count, &blades, error));
+    blades_to_gpu(blades, count, records);
     return SWARD_OK;
 }
 

@@ -61,13 +61,14 @@ static sward_status check_flora(const footprints *footprints, const level *level
 
     for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
         const surface *surface = level_surface_at(level, i);
-        if (!footprint_is_on(new, surface) || rect_is_empty(terrain_chunks_in(surface, new->bounds)))
+        if (!footprint_is_on(new, surface) || rect_is_empty(surface_chunks_around(surface, new->bounds)))
             continue;
         palette palette = surface_palette(surface);
         palette_add(&palette, (uint8_t) new->shape.preset);
         list_for_each (link, &footprints->laid) {
             const footprint *other = CONTAINER_OF(link, footprint, link);
-            if (footprint_is_on(other, surface) && !rect_is_empty(terrain_chunks_in(surface, other->bounds)))
+            if (footprint_is_on(other, surface) &&
+                !rect_is_empty(surface_chunks_around(surface, other->bounds)))
                 palette_add(&palette, (uint8_t)other->shape.preset);
         }
         species_set growing;
@@ -224,8 +225,7 @@ static sward_status gather_runs(footprints *footprints, bool sorted, chunk *chun
 sward_status footprints_apply(footprints *footprints, placer *placer, const level *level,
                               const surface *surface, uint32_t number, chunk *chunk, sward_error *error)
 {
-    const int32_t across = terrain_chunks(surface).x1;
-    const bounds reach = terrain_chunk_bounds(surface, (int32_t)number % across, (int32_t)number / across);
+    const bounds reach = surface_chunk_bounds(surface, number);
     palette replacements = {0};
     buffer_clear(&footprints->over);
     list_for_each (link, &footprints->laid) {

@@ -22,15 +22,9 @@ static sward_status take_area(const sward_runtime *runtime, const sward_area *gi
     return runtime_check_ready(runtime, error);
 }
 
-static bounds chunk_bounds(const supply *supply, uint32_t number)
-{
-    const uint32_t across = (uint32_t)terrain_chunks(supply->surface).x1;
-    return terrain_chunk_bounds(supply->surface, (int32_t)(number % across), (int32_t)(number / across));
-}
-
 static double distance_to(const sward_area *area, const supply *supply, uint32_t number)
 {
-    const bounds box = chunk_bounds(supply, number);
+    const bounds box = surface_chunk_bounds(supply->surface, number);
     const double dx = area->x - exact_clamp(area->x, box.low[0], box.high[0]);
     const double dz = area->z - exact_clamp(area->z, box.low[2], box.high[2]);
     return exact_sqrt(dx * dx + dz * dz);
@@ -51,12 +45,12 @@ static bool walk_next(const sward_runtime *runtime, chunk_walk *walk)
         if (walk->next_supply == runtime->supply_count)
             return false;
         walk->supply = &runtime->supplies[walk->next_supply++];
-        walk->chunks = terrain_chunks_in(walk->supply->surface, walk->box);
+        walk->chunks = surface_chunks_around(walk->supply->surface, walk->box);
         walk->next_chunk = 0;
     }
     const size_t at = walk->next_chunk++, width = rect_width(walk->chunks);
     walk->number =
-        (uint32_t)rect_index(terrain_chunks(walk->supply->surface), walk->chunks.x0 + (int32_t)(at % width),
+        (uint32_t)rect_index(surface_chunks(walk->supply->surface), walk->chunks.x0 + (int32_t)(at % width),
                              walk->chunks.z0 + (int32_t)(at / width));
     return true;
 }

@@ -26,7 +26,7 @@ static sward_status sample_chunk(placer *placer, const level *level, const surfa
 static sward_status sample_surface(placer *placer, const level *level, const surface *surface,
                                    uint64_t samples, uint64_t *blades, sward_error *error)
 {
-    const uint64_t chunks = rect_area(terrain_chunks(surface));
+    const uint64_t chunks = surface_chunk_count(surface);
     sward_status status = SWARD_OK;
     double total = 0;
     for (uint64_t i = 0; i < samples && (status == SWARD_OK || status == SWARD_NOT_READY); i++) {
@@ -44,7 +44,7 @@ static sward_status sample_surface(placer *placer, const level *level, const sur
 
 static uint64_t chunks_to_bake(const surface *surface)
 {
-    return surface->needs_bake ? rect_area(terrain_chunks(surface)) : 0;
+    return surface->needs_bake ? surface_chunk_count(surface) : 0;
 }
 
 sward_status bake_estimate_of(const level *level, const kernel *kernel, payload_format format,

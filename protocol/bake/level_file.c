@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A palette can name presets that have since been erased, so readers work it out from the map instead. */
+/* A palette can name presets that have since been erased, so readers work it out from the map instead. The
+ * plots that meshes once had matter only to undo. */
 static sward_status forget_history(level *draft, sward_error *error)
 {
     for (size_t i = 0; i < level_count(draft, ENTITY_SURFACE); i++) {
@@ -18,7 +19,8 @@ static sward_status forget_history(level *draft, sward_error *error)
             wash_stack_release(owned->washes[channel]);
             owned->washes[channel] = NULL;
         }
-        TRY(entity_attach(&owned->entity, SURFACE_PALETTE, (span){0}, error));
+        for (unsigned slot = 0; slot < SURFACE_ATTACHMENTS; slot++)
+            entity_adopt(&owned->entity, slot, NULL);
     }
     return SWARD_OK;
 }

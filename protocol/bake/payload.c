@@ -1,7 +1,7 @@
 #include "bake/payload.h"
 
 #include "bake/plain.h"
-#include "model/terrain.h"
+#include "model/layout.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -54,7 +54,7 @@ static sward_status add_species(payload_basis *basis, const species *species, sw
 sward_status payload_basis_of(const level *level, const surface *surface, payload_basis *basis,
                               sward_error *error)
 {
-    *basis = (payload_basis){.chunk_count = (uint32_t)rect_area(terrain_chunks(surface))};
+    *basis = (payload_basis){.chunk_count = surface_chunk_count(surface)};
     memcpy(basis->surface, surface->entity.name, sizeof basis->surface);
     TRY(surface_fingerprints(level, surface, PLACEMENT_ALGORITHM, &basis->prints, error));
 

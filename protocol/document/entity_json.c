@@ -50,7 +50,8 @@ json_t *entity_to_json(const level *level, const entity *entity, json_audience a
     if (*entity->name)
         faults |= json_object_set_new(object, "name", json_string(entity->name));
     for (const field *field = entity_classes[entity->kind]->fields; field->name; field++)
-        if (audience == JSON_FOR_STORAGE || !(field->flags & FIELD_INTERNAL))
+        if ((audience == JSON_FOR_STORAGE || !(field->flags & FIELD_INTERNAL)) &&
+            (entity->kind != ENTITY_SURFACE || surface_has_field((const surface *)entity, field)))
             faults |= json_object_set_new(object, field->name,
                                           value_to_json(level, field, field_get(field, entity)));
     if (entity->kind == ENTITY_VOLUME && volume_is_outline((const volume *)entity))
@@ -178,7 +179,10 @@ static sward_status find_setting(entity_kind kind, const char *key, json_audienc
         return failure(
             error, SWARD_INVALID,
             "a terrain cannot be rotated or scaled, because its chunks and maps lie along the world's axes; "
-            "set size and height-range, or turn the heightmap itself");
+            "set size and height-range, or turn the heightmap itself. In a sector, \"sward mesh set\" turns "
+            "and scales each mesh");
+    if (kind == ENTITY_SURFACE && field_find(mesh_class.fields, key))
+        return failure(error, SWARD_INVALID, "%s is a setting of a mesh; use \"sward mesh set\"", key);
     return failure(error, SWARD_INVALID, "a %s has no setting \"%.64s\"%s", entity_classes[kind]->noun, key,
                    suggestion_phrase(&nearest));
 }

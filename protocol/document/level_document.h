@@ -8,7 +8,7 @@
 
 #define DOCUMENT_FORMAT 1
 #define DOCUMENT_INDEX "level.json"
-#define BLOB_MAX_BYTES (256 << 20)
+#define BLOB_MAX_BYTES GEOMETRY_MAX_BYTES
 
 typedef sward_status blob_writer(void *context, const char *name, span bytes, sward_error *error);
 

@@ -2,6 +2,7 @@
 #ifndef SWARD_DOCUMENT_NAMES_H
 #define SWARD_DOCUMENT_NAMES_H
 
+#include "model/mesh.h"
 #include "model/surface.h"
 
 #include <stdio.h>
@@ -47,6 +48,21 @@ static inline const char *species_part(unsigned slot)
 static inline blob_name species_blob(uint32_t id, const char *name, unsigned slot)
 {
     return blob_name_of("species", id, name, slot == SPECIES_MESH ? ".mesh" : ".texture");
+}
+
+/* By mesh_attachment, but for the index: the key in the mesh's JSON, and the blob's extension. */
+static inline const char *mesh_part(unsigned slot)
+{
+    return slot == MESH_GEOMETRY ? "geometry" : slot == MESH_BARREN ? "barren-texture" : "enriched-texture";
+}
+
+/* It goes by its content, so a mesh that is placed many times is kept once. */
+static inline blob_name mesh_blob(const char *hash, unsigned slot)
+{
+    blob_name made;
+    snprintf(made.text, sizeof made.text, "meshes/%.32s.%s", hash,
+             slot == MESH_GEOMETRY ? "geometry" : "texture");
+    return made;
 }
 
 #endif

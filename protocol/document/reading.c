@@ -15,6 +15,7 @@ typedef struct reading {
     uint32_t last_id;
     buffer bytes, edit;
     buffer tiles; /* references that keep the tiles which `edit` names */
+    buffer lists; /* of pages, each kept with the hash of its content */
     json_t *kept; /* all JSON that has been parsed, to be freed at the end */
 } reading;
 
@@ -76,13 +77,60 @@ static sward_status take_identity(reading *reading, entity_kind kind, const json
 
 static sward_status put_species_parts(reading *reading, uint32_t id, const char *name, json_t *described)
 {
-    for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS; slot++) {
+    for (unsigned slot = 0; slot < SPECIES_ATTACHMENTS; slot++) {
         if (!json_object_get(described, species_part(slot)))
             continue;
         TRY(read_checked(reading, species_blob(id, name, slot).text,
                          json_object_get(described, species_part(slot))));
         edit_put_attach(&reading->edit, ENTITY_SPECIES, id, slot, buffer_span(&reading->bytes));
         json_object_del(described, species_part(slot));
+    }
+    return SWARD_OK;
+}
+
+typedef struct kept_list {
+    hash128 content;
+    attachment *list;
+} kept_list;
+
+static sward_status read_pages(reading *reading, const json_t *described, unsigned slot, attachment **list)
+{
+    hash128 content;
+    if (!json_hash_at(described, mesh_part(slot), &content))
+        return failure(reading->error, SWARD_INVALID, "each mesh needs the hash of its \"%s\"",
+                       mesh_part(slot));
+    const kept_list *kept = (const void *)reading->lists.data;
+    for (size_t i = 0; i < reading->lists.size / sizeof *kept; i++) {
+        *list = kept[i].list;
+        if (hash_equal(kept[i].content, content))
+            return SWARD_OK;
+    }
+    const blob_name name = mesh_blob(hash_to_text(content).digits, slot);
+    TRY(read_checked(reading, name.text, json_object_get(described, mesh_part(slot))));
+    if (reading->bytes.size == 0)
+        return failure(reading->error, SWARD_INVALID, "%s is empty", name.text);
+    TRY(pages_cut(reading->level->pool, buffer_span(&reading->bytes), list, reading->error));
+    put_bytes(&reading->lists, &(kept_list){content, *list}, sizeof(kept_list));
+    if (!reading->lists.failed)
+        return SWARD_OK;
+    attachment_release(*list);
+    return out_of_memory(reading->error);
+}
+
+static sward_status put_mesh_parts(reading *reading, uint32_t id, json_t *described)
+{
+    for (unsigned slot = MESH_GEOMETRY; slot <= MESH_ENRICHED; slot++) {
+        attachment *list;
+        if (slot != MESH_GEOMETRY && !json_object_get(described, mesh_part(slot)))
+            continue;
+        TRY(read_pages(reading, described, slot, &list));
+        json_object_del(described, mesh_part(slot));
+        edit_put_attach(&reading->edit, ENTITY_MESH, id, slot, attachment_span(list));
+        if (slot != MESH_GEOMETRY)
+            continue;
+        buffer_clear(&reading->bytes);
+        TRY(geometry_read_index(list, &reading->bytes, reading->error));
+        edit_put_attach(&reading->edit, ENTITY_MESH, id, MESH_INDEX, buffer_span(&reading->bytes));
     }
     return SWARD_OK;
 }
@@ -242,6 +290,8 @@ static sward_status read_kind(reading *reading, entity_kind kind, const json_t *
         edit_put_create(&reading->edit, kind, id, name);
         if (kind == ENTITY_SPECIES)
             TRY(put_species_parts(reading, id, name, described));
+        if (kind == ENTITY_MESH)
+            TRY(put_mesh_parts(reading, id, described));
         if (kind == ENTITY_SURFACE)
             TRY(read_surface(reading, id, name));
         else
@@ -262,13 +312,15 @@ static sward_status read_all(reading *reading)
     if (format < 1)
         return failure(reading->error, SWARD_INVALID,
                        "it has no \"format\", so it is not from \"sward level export\"");
-    TRY(json_check_keys(index,
-                        (const char *const[]){"format", "level", "species", "presets", "surfaces", NULL},
-                        "it", reading->error));
+    TRY(json_check_keys(
+        index, (const char *const[]){"format", "level", "species", "presets", "surfaces", "meshes", NULL},
+        "it", reading->error));
     TRY(edit_put_json(&reading->edit, reading->level, ENTITY_WORLD, WORLD_ID, json_object_get(index, "level"),
                       JSON_FOR_STORAGE, reading->error));
     for (entity_kind kind = ENTITY_SPECIES; kind <= ENTITY_SURFACE; kind++)
         TRY(read_kind(reading, kind, index));
+    if (json_object_get(index, "meshes"))
+        TRY(read_kind(reading, ENTITY_MESH, index));
 
     TRY(read_json(reading, VOLUMES_BLOB, &volumes));
     TRY(json_check_keys(volumes, (const char *const[]){"volumes", NULL}, "it", reading->error));
@@ -287,6 +339,9 @@ sward_status level_from_document(tile_pool *pool, blob_reader *read, void *conte
                        .kept = json_array()};
     const sward_status status = reading.level ? read_all(&reading) : out_of_memory(&cause);
     release_tiles(&reading);
+    for (size_t i = 0; i < reading.lists.size / sizeof(kept_list); i++)
+        attachment_release(((kept_list *)(void *)reading.lists.data)[i].list);
+    buffer_free(&reading.lists);
     buffer_free(&reading.tiles);
     buffer_free(&reading.bytes);
     buffer_free(&reading.edit);

@@ -6,6 +6,7 @@ typedef struct writing {
     const level *level;
     blob_writer *write;
     void *context;
+    json_t *contents; /* the hash of the content of each list of pages that has been written, by the list's */
     sward_error *error;
 } writing;
 
@@ -73,7 +74,7 @@ static sward_status write_surface(const writing *writing, const surface *surface
 
 static sward_status write_species_parts(const writing *writing, const entity *species, json_t *described)
 {
-    for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS; slot++) {
+    for (unsigned slot = 0; slot < SPECIES_ATTACHMENTS; slot++) {
         const span bytes = entity_attachment(species, slot);
         if (bytes.size == 0)
             continue;
@@ -81,6 +82,38 @@ static sward_status write_species_parts(const writing *writing, const entity *sp
                            writing->error));
         TRY(add(writing, described, species_part(slot),
                 json_from_hash(entity_attachment_hash(species, slot))));
+    }
+    return SWARD_OK;
+}
+
+static sward_status write_content(const writing *writing, const attachment *list, unsigned slot,
+                                  buffer *content)
+{
+    if (!buffer_extend(content, list->content_size))
+        return out_of_memory(writing->error);
+    if (!pages_read(list, 0, content->size, content->data))
+        return tiles_not_ready(writing->error);
+    const hash_text hash = hash_to_text(hash_bytes(content->data, content->size));
+    TRY(writing->write(writing->context, mesh_blob(hash.digits, slot).text, buffer_span(content),
+                       writing->error));
+    return add(writing, writing->contents, hash_to_text(list->hash).digits, json_string(hash.digits));
+}
+
+static sward_status write_mesh_parts(const writing *writing, const entity *mesh, json_t *described)
+{
+    for (unsigned slot = MESH_GEOMETRY; slot <= MESH_ENRICHED; slot++) {
+        const attachment *list = mesh->attachments[slot];
+        if (!list)
+            continue;
+        const hash_text key = hash_to_text(list->hash);
+        buffer content = {0};
+        const sward_status status = json_object_get(writing->contents, key.digits)
+                                        ? SWARD_OK
+                                        : write_content(writing, list, slot, &content);
+        buffer_free(&content);
+        TRY(status);
+        TRY(add(writing, described, mesh_part(slot),
+                json_incref(json_object_get(writing->contents, key.digits))));
     }
     return SWARD_OK;
 }
@@ -98,6 +131,8 @@ static sward_status write_kind(const writing *writing, entity_kind kind, json_t 
             TRY(write_surface(writing, (const surface *)entity, described));
         if (kind == ENTITY_SPECIES)
             TRY(write_species_parts(writing, entity, described));
+        if (kind == ENTITY_MESH)
+            TRY(write_mesh_parts(writing, entity, described));
     }
     return SWARD_OK;
 }
@@ -113,13 +148,16 @@ static sward_status write_all(const writing *writing, json_t *index)
             entity_to_json(writing->level, &level_world(writing->level)->entity, JSON_FOR_STORAGE)));
     for (entity_kind kind = ENTITY_SPECIES; kind <= ENTITY_SURFACE; kind++)
         TRY(write_kind(writing, kind, index));
+    TRY(write_kind(writing, ENTITY_MESH, index));
     return write_json(writing, DOCUMENT_INDEX, json_incref(index));
 }
 
 sward_status level_to_document(const level *level, blob_writer *write, void *context, sward_error *error)
 {
     json_t *index = json_object();
-    const sward_status status = write_all(&(writing){level, write, context, error}, index);
+    json_t *contents = json_object();
+    const sward_status status = write_all(&(writing){level, write, context, contents, error}, index);
+    json_decref(contents);
     json_decref(index);
     return status;
 }

@@ -1,6 +1,7 @@
 /* The part of rehearsal.h that carries what was rehearsed over to a level. */
 #include "edit/rehearsal.h"
 #include "edit/steps.h"
+#include "model/sector.h"
 
 #include <string.h>
 
@@ -149,7 +150,7 @@ static bool map_is_blank(const surface *surface, sward_channel channel)
 static sward_status amend_samples(level *draft, const level *rehearsed, const mark *mark, sward_error *error)
 {
     if (!level_surface(draft, mark->id))
-        return failure(error, SWARD_CONFLICT, "its terrain is gone, and must be brought back first");
+        return failure(error, SWARD_CONFLICT, "its surface is gone, and must be brought back first");
     surface *to = (surface *)catalog_own(&draft->catalogs[ENTITY_SURFACE], mark->id);
     world *ids = (world *)catalog_own(&draft->catalogs[ENTITY_WORLD], WORLD_ID);
     if (!to || !ids)
@@ -175,8 +176,28 @@ static bool is_gone(const rehearsal *rehearsal, const level *draft, uint32_t sur
     return settings && settings->breaks && !level_surface(draft, surface);
 }
 
+/* A mesh that is charted again takes its painting to another plot, where the marks of earlier strokes are
+ * not. */
+static sward_status check_plots(const marks *focus, const level *current, sward_error *error)
+{
+    bool on_a_sector = false;
+    marks_for_each (each, focus) {
+        const surface *surface = each->kind == ENTITY_SURFACE ? level_surface(current, each->id) : NULL;
+        if (!surface || !surface_is_sector(surface) || each->channel == MARK_SETTINGS)
+            return SWARD_OK;
+        on_a_sector |= !rect_is_empty(each->tiles);
+        sector_for_each (mesh, surface->sector)
+            if (rect_overlaps(tiles_under(mesh->plot), each->tiles))
+                return SWARD_OK;
+    }
+    return on_a_sector ? failure(error, SWARD_CONFLICT,
+                                 "its mesh has since been removed, replaced or scaled; undo that first")
+                       : SWARD_OK;
+}
+
 static sward_status amend(const rehearsal *rehearsal, level *draft, sward_error *error)
 {
+    TRY(check_plots(rehearsal->focus, draft, error));
     marks_for_each (each, rehearsal->focus)
         if (each->channel == MARK_SETTINGS)
             TRY(amend_entity(draft, rehearsal->settings, each, error));

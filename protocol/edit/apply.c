@@ -21,6 +21,7 @@ static const struct {
     [STEP_WASHES] = {step_washes, 0},
     [STEP_END_STROKE] = {step_end_stroke, 0},
     [STEP_MAP] = {step_map, 0},
+    [STEP_PAGE] = {step_page, 0},
 };
 
 bool edit_next_step(reader *edit, step *step)

@@ -131,21 +131,29 @@ sward_status take_stroke_point(reader *in, stroke_point *point, sward_error *err
     return in->failed ? failure(error, SWARD_MALFORMED, "a point of a stroke is cut short") : SWARD_OK;
 }
 
-sweep sweep_between(const brush *brush, stroke_point from, stroke_point to, int64_t least_radius)
+sweep sweep_through(const brush *brush, stroke_point from, stroke_point to, int64_t least_radius)
 {
     const double dx = (double)to.x - from.x;
+    const double dy = (double)to.y - from.y;
     const double dz = (double)to.z - from.z;
-    const double length = exact_sqrt(dx * dx + dz * dz);
+    const double length = exact_sqrt(dx * dx + dy * dy + dz * dz);
     const double scale = length > 0 ? (1 << DIRECTION_BITS) / length : 0;
     return (sweep){
         .brush = *brush,
         .from = from,
         .to = to,
         .along_x = length > 0 ? exact_round(dx * scale) : 1 << DIRECTION_BITS,
+        .along_y = exact_round(dy * scale),
         .along_z = exact_round(dz * scale),
         .length = (int64_t)(length + 0.5),
         .least_radius = least_radius,
     };
+}
+
+sweep sweep_between(const brush *brush, stroke_point from, stroke_point to, int64_t least_radius)
+{
+    from.y = to.y = 0;
+    return sweep_through(brush, from, to, least_radius);
 }
 
 int64_t sweep_reach(const sweep *sweep)
@@ -175,6 +183,23 @@ bool sweep_passes(const sweep *sweep, int64_t x, int64_t z, int64_t distance)
     return distance_squared(sweep, x, z, &nearest) <= distance * distance;
 }
 
+static int64_t distance_squared_through(const sweep *sweep, const int64_t at[3], int64_t *nearest)
+{
+    int64_t x = at[0] - sweep->from.x, y = at[1] - sweep->from.y, z = at[2] - sweep->from.z;
+    const int64_t along = from_direction_units(x * sweep->along_x + y * sweep->along_y + z * sweep->along_z);
+    *nearest = along < 0 ? 0 : along > sweep->length ? sweep->length : along;
+    x -= from_direction_units(*nearest * sweep->along_x);
+    y -= from_direction_units(*nearest * sweep->along_y);
+    z -= from_direction_units(*nearest * sweep->along_z);
+    return x * x + y * y + z * z;
+}
+
+bool sweep_passes_through(const sweep *sweep, const int64_t at[3], int64_t distance)
+{
+    int64_t nearest;
+    return distance_squared_through(sweep, at, &nearest) <= distance * distance;
+}
+
 static int64_t pressure_at(const sweep *sweep, int64_t along)
 {
     const int64_t from = sweep->from.pressure;
@@ -182,11 +207,10 @@ static int64_t pressure_at(const sweep *sweep, int64_t along)
     return sweep->length > 0 ? from + (to - from) * along / sweep->length : from > to ? from : to;
 }
 
-uint16_t sweep_coverage(const sweep *sweep, int64_t x, int64_t z)
+/* At a squared distance from the point that is `nearest` along the path. */
+static inline uint16_t coverage_at(const sweep *sweep, int64_t squared, int64_t nearest)
 {
     const brush *brush = &sweep->brush;
-    int64_t nearest;
-    const int64_t squared = distance_squared(sweep, x, z, &nearest);
     int64_t radius = brush->radius;
     int64_t strength = brush->strength;
     if (brush->pressure & PRESSURE_SCALES_RADIUS)
@@ -207,4 +231,18 @@ uint16_t sweep_coverage(const sweep *sweep, int64_t x, int64_t z)
     const int64_t t = (((radius << 8) - distance) << 7) / (radius - core);
     const int64_t falloff = t * t * ((3 << 15) - 2 * t) >> 21;
     return (uint16_t)((falloff * strength + (1 << 24) - 1) >> 24);
+}
+
+uint16_t sweep_coverage(const sweep *sweep, int64_t x, int64_t z)
+{
+    int64_t nearest;
+    const int64_t squared = distance_squared(sweep, x, z, &nearest);
+    return coverage_at(sweep, squared, nearest);
+}
+
+uint16_t sweep_coverage_through(const sweep *sweep, const int64_t at[3])
+{
+    int64_t nearest;
+    const int64_t squared = distance_squared_through(sweep, at, &nearest);
+    return coverage_at(sweep, squared, nearest);
 }

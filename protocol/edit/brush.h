@@ -43,13 +43,16 @@ sward_status take_stroke_point(reader *in, stroke_point *point, sward_error *err
 typedef struct sweep {
     brush brush;
     stroke_point from, to;
-    int64_t along_x, along_z; /* the unit direction, times 2^30 */
+    int64_t along_x, along_y, along_z; /* the unit direction, times 2^30 */
     int64_t length;
     int64_t least_radius;
 } sweep;
 
 /* A brush narrower than `least_radius` paints that far, with a hard edge. */
 sweep sweep_between(const brush *brush, stroke_point from, stroke_point to, int64_t least_radius);
+
+/* The same with a sphere for the disc, so that the points' heights count. */
+sweep sweep_through(const brush *brush, stroke_point from, stroke_point to, int64_t least_radius);
 
 /* How far from its path a sweep can paint. */
 int64_t sweep_reach(const sweep *sweep);
@@ -58,6 +61,10 @@ int64_t sweep_reach(const sweep *sweep);
 bool sweep_passes(const sweep *sweep, int64_t x, int64_t z, int64_t distance);
 
 uint16_t sweep_coverage(const sweep *sweep, int64_t x, int64_t z);
+
+/* The same two for a sweep_through, at an X, a Y and a Z. */
+bool sweep_passes_through(const sweep *sweep, const int64_t at[3], int64_t distance);
+uint16_t sweep_coverage_through(const sweep *sweep, const int64_t at[3]);
 
 /* What a texel of the control map becomes. It rounds toward the value, so that faint strokes get there. */
 static inline uint8_t brush_blend(uint8_t under, uint8_t value, uint16_t coverage)

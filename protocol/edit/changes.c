@@ -1,7 +1,6 @@
 #include "edit/changes.h"
 
 #include "edit/describe.h"
-#include "model/terrain.h"
 
 #include <string.h>
 
@@ -32,7 +31,8 @@ static void visit_channel(texel_walk *walk, const surface *was)
     else if (newly_neutral)
         layer_compare(NULL, after, RECT_EVERYWHERE, visit_tile, walk);
     else if (layer_exists(after))
-        walk->visit(walk->context, walk->surface, walk->channel, layer_texels(after));
+        walk->visit(walk->context, walk->surface, walk->channel,
+                    surface_texels(walk->surface, walk->channel));
 }
 
 void changed_texels(const level *before, const level *after, texels_visitor *visit, void *context)
@@ -55,7 +55,7 @@ static void visit_chunks_under(void *context, const surface *surface, sward_chan
 {
     const chunk_walk *walk = context;
     if (channel_places(channel))
-        walk->visit(walk->context, surface, terrain_chunks_under(surface, channel, texels));
+        surface_chunks_under(surface, channel, texels, walk->visit, walk->context);
 }
 
 static void visit_chunks_in(const chunk_walk *walk, const level *level, const entity *changed)
@@ -66,9 +66,9 @@ static void visit_chunks_in(const chunk_walk *walk, const level *level, const en
     const bounds box = volume_bounds(volume);
     for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
         const surface *surface = level_surface_at(level, i);
-        const bounds reach = terrain_bounds(surface);
+        const bounds reach = surface_bounds(surface);
         if (bounds_overlap(&box, &reach))
-            walk->visit(walk->context, surface, terrain_chunks_in(surface, box));
+            surface_chunks_in(surface, box, walk->visit, walk->context);
     }
 }
 
@@ -101,6 +101,17 @@ static bool sown_afresh(const surface *was, const surface *is)
     return false;
 }
 
+static void visit_meshes(const surface *was, const surface *is, chunks_visitor *visit, void *context)
+{
+    sector_for_each (each, is->sector) {
+        const placed_mesh *before = sector_find_mesh(was->sector, each->mesh->entity.id);
+        if (!before || !meshes_lie_alike(before, each))
+            visit(context, is,
+                  (chunk_rect){(int32_t)each->first_chunk, 0,
+                               (int32_t)(each->first_chunk + each->chunk_count), 1});
+    }
+}
+
 void changed_chunks(const level *before, const level *after, chunks_visitor *visit, void *context)
 {
     const bool everything = flora_changed(before, after);
@@ -110,7 +121,9 @@ void changed_chunks(const level *before, const level *after, chunks_visitor *vis
         const surface *is = (const surface *)walk.is;
         const surface *was = is && !everything ? surface_predecessor(before, is) : NULL;
         if (is && (!was || sown_afresh(was, is) || (has_volumes && moved(was, is))))
-            visit(context, is, terrain_chunks(is));
+            visit(context, is, surface_chunks(is));
+        else if (is && surface_is_sector(is) && was->sector != is->sector)
+            visit_meshes(was, is, visit, context);
     }
 
     chunk_walk walk = {visit, context};
@@ -127,7 +140,7 @@ bool layout_changed(const level *before, const level *after)
         const surface *is = (const surface *)walk.is;
         const surface *was = is ? surface_predecessor(before, is) : NULL;
         if (!was || moved(was, is) || was->chunk_m != is->chunk_m || was->size_m[0] != is->size_m[0] ||
-            was->size_m[1] != is->size_m[1])
+            was->size_m[1] != is->size_m[1] || !sectors_lie_alike(was->sector, is->sector))
             return true;
     }
     return false;

@@ -2,9 +2,8 @@
 #ifndef SWARD_EDIT_CHANGES_H
 #define SWARD_EDIT_CHANGES_H
 
+#include "model/layout.h"
 #include "model/level.h"
-
-typedef void chunks_visitor(void *context, const surface *surface, chunk_rect chunks);
 
 /* Visits rectangles, which may overlap, that hold every chunk of `after` whose blades may differ from
  * `before`. The cost follows the size of the change, not of the terrain. */

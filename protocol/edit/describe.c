@@ -100,8 +100,9 @@ static void repeat_settings(buffer *edit, const entity *entity)
     for (const field *field = entity_classes[entity->kind]->fields; field->name; field++)
         put_assignment(edit, field, field_get(field, entity));
     section_close(edit, step);
-    if (entity->kind == ENTITY_PRESET || entity->kind == ENTITY_VOLUME)
-        edit_put_attach(edit, entity->kind, entity->id, 0, entity_attachment(entity, 0));
+    const bool has_one = entity->kind == ENTITY_PRESET || entity->kind == ENTITY_VOLUME;
+    for (unsigned slot = 0; slot < (entity->kind == ENTITY_MESH ? ENTITY_ATTACHMENTS : has_one); slot++)
+        edit_put_attach(edit, entity->kind, entity->id, slot, entity_attachment(entity, slot));
 }
 
 void describe_replacement(buffer *edit, const level *before, const level *after)
@@ -149,10 +150,27 @@ static void describe_washes(naming *naming, const surface *surface, sward_channe
     section_close(edit, step);
 }
 
+/* Those that describe_structure names. */
+static void tell_pages(const level *before, const level *after, const tile_listener *listener)
+{
+    for (catalog_walk walk = level_walk(before, after, ENTITY_MESH); catalog_walk_next(&walk);) {
+        for (unsigned slot = 0; walk.is && slot < ENTITY_ATTACHMENTS; slot++) {
+            const attachment *list = walk.is->attachments[slot];
+            if (!list || (continues(walk.was, walk.is) &&
+                          hash_equal(list->hash, entity_attachment_hash(walk.was, slot))))
+                continue;
+            for (size_t i = 0; i < list->page_count; i++)
+                listener->named(listener->context, list->pages[i]);
+        }
+    }
+}
+
 void describe_level(buffer *edit, const level *before, const level *after, const tile_listener *listener)
 {
     naming naming = {edit, listener};
     describe_structure(edit, before, after);
+    if (listener)
+        tell_pages(before, after, listener);
     for (catalog_walk walk = level_walk(before, after, ENTITY_SURFACE); catalog_walk_next(&walk);) {
         const surface *is = (const surface *)walk.is;
         const surface *was = is ? surface_predecessor(before, is) : NULL;

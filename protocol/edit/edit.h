@@ -23,6 +23,7 @@ typedef enum step_type {
     STEP_WASHES = 9,
     STEP_END_STROKE = 10,
     STEP_MAP = 11,
+    STEP_PAGE = 12,
     STEP_TYPE_END
 } step_type;
 
@@ -102,6 +103,9 @@ void edit_put_layer(buffer *edit, uint32_t surface, sward_channel channel, layer
 /* Makes the neutral map that a painted channel is part of, as a first stroke does but at a given size. Unlike
  * a layer step, it spares a map that a redo has made beneath it. */
 void edit_put_map(buffer *edit, uint32_t surface, sward_channel channel, layer_shape shape);
+
+/* Gives the bytes of a page that the level names already. It changes nothing, and is for replicas. */
+void edit_put_page(buffer *edit, const uint8_t page[PAGE_BYTES]);
 
 /* Starts a step of any length. Append its items, then pass what was returned to section_close. */
 size_t edit_open_set(buffer *edit, entity_kind kind, uint32_t id);             /* assignments */

@@ -99,6 +99,13 @@ void edit_put_map(buffer *edit, uint32_t surface, sward_channel channel, layer_s
     section_close(edit, step);
 }
 
+void edit_put_page(buffer *edit, const uint8_t page[PAGE_BYTES])
+{
+    const size_t step = open_step(edit, STEP_PAGE);
+    put_bytes(edit, page, PAGE_BYTES);
+    section_close(edit, step);
+}
+
 size_t edit_open_tiles(buffer *edit, uint32_t surface, sward_channel channel)
 {
     return open_channel_step(edit, STEP_TILES, surface, channel);

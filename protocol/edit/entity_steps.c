@@ -68,7 +68,23 @@ sward_status step_attach(editing *editing, reader *in, sward_error *error)
     entity *owned;
     TRY(take_owned_entity(editing, in, &owned, error));
     const uint8_t slot = take_u8(in);
-    return entity_attach(owned, slot, take_rest(in), error);
+    const span bytes = take_rest(in);
+    if (bytes.size == 0 || !attachment_is_paged(owned->kind, slot))
+        return entity_attach(owned, slot, bytes, error);
+    attachment *list;
+    TRY(pages_find(editing->draft->pool, bytes, &list, error));
+    entity_adopt(owned, slot, list);
+    return SWARD_OK;
+}
+
+sward_status step_page(editing *editing, reader *in, sward_error *error)
+{
+    const span page = take_rest(in);
+    if (page.size != PAGE_BYTES)
+        return step_malformed(error, "a page");
+    tile *filled = tile_from_bytes(editing->draft->pool, page.data, page.size);
+    tile_release(filled);
+    return filled ? SWARD_OK : out_of_memory(error);
 }
 
 sward_status step_remove(editing *editing, reader *in, sward_error *error)

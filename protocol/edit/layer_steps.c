@@ -218,10 +218,22 @@ static void visit_names(span names, tile_name_visitor *visit, void *context)
     }
 }
 
+static void visit_pages(reader attaching, tile_name_visitor *visit, void *context)
+{
+    const uint8_t kind = take_u8(&attaching);
+    take_u32(&attaching);
+    if (!attachment_is_paged(kind, take_u8(&attaching)))
+        return;
+    for (take_u64(&attaching); attaching.left >= sizeof(hash128) && !attaching.failed;)
+        visit(context, take_hash(&attaching));
+}
+
 void edit_visit_tile_names(span edit, tile_name_visitor *visit, void *context)
 {
     reader in = reader_of(edit);
     for (step next; edit_next_step(&in, &next);) {
+        if (next.type == STEP_ATTACH)
+            visit_pages(next.body, visit, context);
         if (next.type != STEP_TILES && next.type != STEP_WASHES)
             continue;
         take_u32(&next.body);

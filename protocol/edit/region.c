@@ -4,7 +4,7 @@
 #include "base/exact.h"
 #include "edit/changes.h"
 #include "edit/describe.h"
-#include "model/terrain.h"
+#include "model/world_map.h"
 
 #include <string.h>
 
@@ -54,8 +54,18 @@ static bool lies_alike(const surface *was, const surface *is)
 
 /* --- Where --- */
 
+static void add_chunk(void *context, const surface *sector, chunk_rect chunks)
+{
+    *(region *)context =
+        region_union(*(region *)context, region_under(surface_chunk_bounds(sector, (uint32_t)chunks.x0)));
+}
+
 static void add_texels(void *context, const surface *surface, sward_channel channel, texel_rect texels)
 {
+    if (surface_is_sector(surface)) {
+        surface_chunks_under(surface, channel, texels, add_chunk, context);
+        return;
+    }
     const spacing x = spacing_of(surface, channel, surface->channels[channel].shape, 0);
     const spacing z = spacing_of(surface, channel, surface->channels[channel].shape, 1);
     const region added = {x.first_m + (texels.x0 - 0.5) * x.step_m, z.first_m + (texels.z0 - 0.5) * z.step_m,
@@ -79,7 +89,16 @@ static region region_of(const entity *entity)
     if (!entity)
         return REGION_NOWHERE;
     return region_under(entity->kind == ENTITY_VOLUME ? volume_bounds((const volume *)entity)
-                                                      : terrain_bounds((const surface *)entity));
+                                                      : surface_bounds((const surface *)entity));
+}
+
+/* `entity` is a mesh of `level`, or NULL. */
+static region region_of_mesh(const level *level, const entity *entity)
+{
+    if (!entity)
+        return REGION_NOWHERE;
+    const surface *sector = level_surface(level, (uint32_t)((const mesh *)entity)->sector);
+    return region_under(bounds_moved(sector_find_mesh(sector->sector, entity->id)->bounds, sector->origin));
 }
 
 region changed_region(const level *before, const level *after)
@@ -97,6 +116,9 @@ region changed_region(const level *before, const level *after)
                 changed = region_union(changed, region_union(region_of(walk.was), region_of(walk.is)));
         }
     }
+    for (catalog_walk walk = level_walk(before, after, ENTITY_MESH); catalog_walk_next(&walk);)
+        changed = region_union(
+            changed, region_union(region_of_mesh(before, walk.was), region_of_mesh(after, walk.is)));
     if (any_lost)
         changed_texels(after, before, add_texels, &changed);
     return changed;
@@ -105,8 +127,10 @@ region changed_region(const level *before, const level *after)
 /* --- Whether --- */
 
 typedef struct comparing {
+    region region;
+    const surface *surface;
     const layer *before, *after;
-    texel_rect texels;
+    texel_rect texels; /* of a terrain's layers, within the region */
     bool differs, tiles_missing;
 } comparing;
 
@@ -131,18 +155,52 @@ static layer as_if_made(const surface *surface, sward_channel channel, layer_sha
     return layer_exists(&surface->channels[channel]) ? surface->channels[channel] : (layer){.shape = other};
 }
 
-static void compare_surfaces(comparing *comparing, region region, const surface *was, const surface *is)
+static sward_status compare_block(void *context, const map_block *block, sward_error *error)
+{
+    (void)error;
+    comparing *comparing = context;
+    uint8_t before[BLOCK_TEXELS], after[BLOCK_TEXELS];
+    const bool has_before = layer_read(comparing->before, block->texels, before);
+    const bool readable = layer_read(comparing->after, block->texels, after) && has_before;
+    comparing->tiles_missing |= !readable;
+    for (size_t i = 0; readable && i < BLOCK_TEXELS && !comparing->differs; i++) {
+        double at[3];
+        comparing->differs =
+            before[i] != after[i] && block_position(block, i, at) && region_holds(comparing->region, at);
+    }
+    return SWARD_OK;
+}
+
+static bool compare_atlas_tile(void *context, const tile_change *change)
+{
+    comparing *comparing = context;
+    const block_search search = {.box = region_bounds(comparing->region),
+                                 .texels = tile_texels(change->x, change->z),
+                                 .visit = compare_block,
+                                 .context = comparing};
+    comparing->tiles_missing |= world_map_search(comparing->surface, &search, NULL) != SWARD_OK;
+    return !comparing->differs;
+}
+
+static void compare_surfaces(comparing *comparing, const surface *was, const surface *is)
 {
     for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT && !comparing->differs; channel++) {
         const layer before = as_if_made(was, channel, is->channels[channel].shape);
         const layer after = as_if_made(is, channel, was->channels[channel].shape);
         if (!layer_exists(&after))
             continue;
-        *comparing =
-            (struct comparing){&before, &after, region_samples(region, is, channel, after.shape),
-                               !layer_shape_equal(before.shape, after.shape), comparing->tiles_missing};
+        const bool sector = surface_is_sector(is);
+        *comparing = (struct comparing){comparing->region,
+                                        is,
+                                        &before,
+                                        &after,
+                                        sector ? layer_texels(&after)
+                                               : region_samples(comparing->region, is, channel, after.shape),
+                                        !layer_shape_equal(before.shape, after.shape),
+                                        comparing->tiles_missing};
         if (!comparing->differs)
-            layer_compare(&before, &after, tiles_under(comparing->texels), compare_tile, comparing);
+            layer_compare(&before, &after, tiles_under(comparing->texels),
+                          sector ? compare_atlas_tile : compare_tile, comparing);
     }
 }
 
@@ -215,7 +273,11 @@ bool region_is_brushed(region region, span edit)
 sward_status region_differs(region region, const level *before, const level *after, bool *differs,
                             sward_error *error)
 {
-    comparing comparing = {0};
+    comparing comparing = {.region = region};
+    for (catalog_walk walk = level_walk(before, after, ENTITY_MESH);
+         !comparing.differs && catalog_walk_next(&walk);)
+        comparing.differs = region_overlaps(region_of_mesh(before, walk.was), region) ||
+                            region_overlaps(region_of_mesh(after, walk.is), region);
     for (catalog_walk walk = level_walk(before, after, ENTITY_VOLUME);
          !comparing.differs && catalog_walk_next(&walk);)
         comparing.differs = volume_reaches(walk.was, region) || volume_reaches(walk.is, region);
@@ -226,7 +288,7 @@ sward_status region_differs(region region, const level *before, const level *aft
         if (!region_overlaps(region_of(walk.was), region) && !region_overlaps(region_of(walk.is), region))
             continue;
         if (was && lies_alike(was, is))
-            compare_surfaces(&comparing, region, was, is);
+            compare_surfaces(&comparing, was, is);
         else
             comparing.differs = true;
     }

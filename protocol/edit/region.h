@@ -22,14 +22,24 @@ static inline bool region_overlaps(region a, region b)
     return a.x0 < b.x1 && b.x0 < a.x1 && a.z0 < b.z1 && b.z0 < a.z1;
 }
 
-/* The samples of a channel that lie within a region: a texel by its centre. */
+/* The samples of a terrain's channel that lie within a region: a texel by its centre. */
 texel_rect region_samples(region region, const surface *surface, sward_channel channel, layer_shape shape);
 
-/* Around the samples, volumes and surfaces that differ. Nowhere if only species or the like do. */
+static inline bounds region_bounds(region region)
+{
+    return (bounds){{region.x0, -UNBOUNDED, region.z0}, {region.x1, UNBOUNDED, region.z1}};
+}
+
+static inline bool region_holds(region region, const double at[3])
+{
+    return at[0] >= region.x0 && at[0] <= region.x1 && at[2] >= region.z0 && at[2] <= region.z1;
+}
+
+/* Around the samples, volumes, meshes and surfaces that differ. Nowhere if only species or the like do. */
 region changed_region(const level *before, const level *after);
 
-/* Whether a sample or a volume within a region differs, or a terrain under it came, went or moved. Settings
- * that apply everywhere do not count. SWARD_NOT_READY means that tiles are wanted. */
+/* Whether a sample or a volume within a region differs, or a terrain or a mesh under it came, went or moved.
+ * Settings that apply everywhere do not count. SWARD_NOT_READY means that tiles are wanted. */
 sward_status region_differs(region region, const level *before, const level *after, bool *differs,
                             sward_error *error);
 

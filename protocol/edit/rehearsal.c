@@ -36,11 +36,27 @@ static mark target_of(step step)
     return target;
 }
 
+static bool has_sector(const level *level)
+{
+    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++)
+        if (surface_is_sector(level_surface_at(level, i)))
+            return true;
+    return false;
+}
+
+/* Meshes come, move and go as they really did, whatever counts. */
+static bool bears_on_meshes(const level *samples, step_type type, uint32_t id)
+{
+    return level_mesh(samples, id) ? type != STEP_CREATE : type == STEP_CREATE && has_sector(samples);
+}
+
 static bool bears_on_samples(const rehearsal *rehearsal, const step *step, bool counts)
 {
     if (step->type == STEP_STROKE || step->type == STEP_END_STROKE)
         return counts;
     const mark target = target_of(*step);
+    if (target.kind == ENTITY_MESH)
+        return bears_on_meshes(rehearsal->samples, step->type, target.id);
     if (target.kind != ENTITY_SURFACE || !marks_reach_samples(rehearsal->focus, target.id))
         return false;
     if (step->type == STEP_CREATE)

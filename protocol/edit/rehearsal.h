@@ -6,8 +6,8 @@
  *     checkpoint   ana   bob   ANA   cy   bob's undo   ana
  *         +         +     -     -     +       -         +      --> the marked tiles and settings
  *
- * Samples and settings are rehearsed apart. Samples follow the terrain as it really lay when each stroke was
- * made, so that undoing a move takes the painting along, as the move itself did.
+ * Samples and settings are rehearsed apart. Samples follow the terrain or the meshes as they really lay when
+ * each stroke was made, so that undoing a move takes the painting along, as the move itself did.
  *
  * It has a pool of its own, so it can run on any thread. */
 #ifndef SWARD_EDIT_REHEARSAL_H

@@ -2,6 +2,7 @@
 #include "edit/describe.h"
 #include "edit/region.h"
 #include "edit/steps.h"
+#include "model/world_map.h"
 
 #include <string.h>
 
@@ -48,7 +49,7 @@ static bool fits(const surface *is, const surface *was, sward_channel channel)
 {
     const layer *now = &is->channels[channel];
     const layer *then = &was->channels[channel];
-    if (memcmp(is->size_m, was->size_m, sizeof is->size_m) != 0 ||
+    if (is->kind != was->kind || memcmp(is->size_m, was->size_m, sizeof is->size_m) != 0 ||
         (channel == SWARD_CHANNEL_TERRAIN &&
          fields_differ(surface_class.fields, FIELD_SHAPES_TERRAIN, is, was)))
         return false;
@@ -56,6 +57,66 @@ static bool fits(const surface *is, const surface *was, sward_channel channel)
         return layer_shape_equal(now->shape, then->shape);
     const layer *only = layer_exists(now) ? now : then;
     return channel < PAINTED_CHANNELS && only->shape.fill == surface_neutral(only == now ? was : is, channel);
+}
+
+/* One channel of a sector. */
+typedef struct restoring {
+    buffer *edit;
+    region region;
+    const surface *is, *was;
+    sward_channel channel;
+    const layer *past;
+    bool whole, map_put;
+    misfit_function *on_misfit;
+    void *context;
+} restoring;
+
+/* A mesh that has moved since is restored where it is now, but one that has been charted again cannot be. */
+static bool had_these_texels(const surface *was, const mesh *is)
+{
+    const placed_mesh *then = sector_find_mesh(was->sector, is->entity.id);
+    return then && then->plot.x0 == is->plot[0] && then->plot.z0 == is->plot[1] &&
+           hash_equal(entity_attachment_hash(&then->mesh->entity, MESH_GEOMETRY),
+                      entity_attachment_hash(&is->entity, MESH_GEOMETRY));
+}
+
+static sward_status put_block(void *context, const map_block *block, sward_error *error)
+{
+    (void)error;
+    restoring *restoring = context;
+    const surface *is = restoring->is;
+    bool within[BLOCK_TEXELS], any_within = false;
+    for (size_t i = 0; i < BLOCK_TEXELS; i++) {
+        double at[3];
+        within[i] = block_position(block, i, at) && region_holds(restoring->region, at);
+        any_within |= within[i];
+    }
+    if (!any_within)
+        return SWARD_OK;
+    if (!had_these_texels(restoring->was, block->placed->mesh) ||
+        !fits(is, restoring->was, restoring->channel)) {
+        restoring->on_misfit(restoring->context, is, restoring->channel);
+        return SWARD_OK;
+    }
+    if (!restoring->map_put)
+        put_map(restoring->edit, is, restoring->was, restoring->channel);
+    restoring->map_put = true;
+
+    const layer *present = &is->channels[restoring->channel];
+    uint8_t past[BLOCK_TEXELS];
+    uint8_t *samples =
+        edit_put_texels(restoring->edit, is->entity.id, restoring->channel, block->texels, SAMPLE_U8);
+    if (!samples)
+        return SWARD_OK;
+    const bool has_past = layer_read(restoring->past, block->texels, past);
+    const bool has_both =
+        layer_read(layer_exists(present) ? present : &(layer){.shape = restoring->past->shape}, block->texels,
+                   samples) &&
+        has_past;
+    for (size_t i = 0; has_both && i < BLOCK_TEXELS; i++)
+        samples[i] = within[i] ? past[i] : samples[i];
+    restoring->whole &= has_both;
+    return SWARD_OK;
 }
 
 static bool put_surface(buffer *edit, const surface *is, const surface *was, region region,
@@ -66,6 +127,13 @@ static bool put_surface(buffer *edit, const surface *is, const surface *was, reg
         const layer past = layer_exists(&was->channels[channel])
                                ? was->channels[channel]
                                : (layer){.shape = is->channels[channel].shape};
+        if (surface_is_sector(is) && layer_exists(&past)) {
+            restoring restoring = {edit, region, is, was, channel, &past, true, false, on_misfit, context};
+            const block_search search = {region_bounds(region), RECT_EVERYWHERE, .visit = put_block,
+                                         .context = &restoring};
+            whole &= world_map_search(is, &search, NULL) == SWARD_OK && restoring.whole;
+            continue;
+        }
         const texel_rect texels = region_samples(region, is, channel, past.shape);
         if (rect_is_empty(texels))
             continue;
@@ -104,14 +172,14 @@ sward_status edit_put_restoration(buffer *edit, const level *current, const leve
     for (size_t i = 0; i < level_count(current, ENTITY_SURFACE); i++) {
         const surface *is = level_surface_at(current, i);
         const surface *was = surface_predecessor(past, is);
-        if (was)
+        if (was && was->kind == is->kind)
             whole &= put_surface(edit, is, was, region, on_misfit, context);
     }
     put_volumes(edit, current, past, region);
-    if (edit->size == size_before && !edit->failed)
+    if (edit->size == size_before && whole && !edit->failed)
         return failure(
             error, SWARD_INVALID,
-            "the region holds nothing that can be restored; is it on a terrain that the snapshot has too?");
+            "the region holds nothing that can be restored; is it on a surface that the snapshot has too?");
     return whole ? SWARD_OK : tiles_not_ready(error);
 }
 

@@ -17,7 +17,7 @@ typedef struct editing {
 /* Reads one step's body from `in`, and applies it to the draft. */
 typedef sward_status step_function(editing *editing, reader *in, sward_error *error);
 
-step_function step_create, step_set, step_attach, step_remove;            /* entity_steps.c */
+step_function step_create, step_set, step_attach, step_page, step_remove; /* entity_steps.c */
 step_function step_texels, step_layer, step_map, step_tiles, step_washes; /* layer_steps.c */
 step_function step_stroke, step_end_stroke;                               /* stroke.c */
 

@@ -1,87 +1,12 @@
 /* The step that paints. model/wash.h explains how open strokes are kept. */
-#include "base/exact.h"
-#include "edit/steps.h"
-#include "model/terrain.h"
+#include "edit/painting.h"
+#include "model/sector.h"
 
 #include <string.h>
 
 /* For the limit on work, whose unit is finding one texel's coverage. */
 #define LAYINGS_PER_VISIT 8
 #define VISITS_PER_SURFACE 64
-
-/* One part of a stroke, on one surface. */
-typedef struct painting {
-    editing *editing;
-    surface *surface;
-    sward_channel channel;
-    wash_stack *stack;
-    wash *wash;
-    uint64_t texels_laid;
-    bool tiles_missing; /* the work goes on, so that all of them are wanted at once */
-} painting;
-
-/* Where the texels' centres are along one axis, in brush units. */
-typedef struct texel_axis {
-    int64_t origin, size, count;
-} texel_axis;
-
-static texel_axis texel_axis_of(const surface *surface, layer_shape shape, int axis)
-{
-    return (texel_axis){exact_round(surface->origin[2 * axis] * BRUSH_UNITS_PER_M),
-                        exact_round(surface->size_m[axis] * BRUSH_UNITS_PER_M),
-                        axis == 0 ? shape.width : shape.height};
-}
-
-static int64_t texel_centre(texel_axis axis, int32_t texel)
-{
-    return axis.origin + ((2 * (int64_t)texel + 1) * axis.size + axis.count) / (2 * axis.count);
-}
-
-static int32_t texel_at(texel_axis axis, int64_t position)
-{
-    const int64_t texel = (position - axis.origin) * axis.count / axis.size;
-    return (int32_t)(position < axis.origin ? -1 : texel > axis.count ? axis.count : texel);
-}
-
-typedef struct texel_grid {
-    texel_axis x, z;
-    int64_t half_diagonal; /* no place is further than this from a texel's centre */
-} texel_grid;
-
-static texel_grid texel_grid_of(const surface *surface, sward_channel channel)
-{
-    const layer_shape shape = surface_map_shape(surface, channel);
-    texel_grid grid = {texel_axis_of(surface, shape, 0), texel_axis_of(surface, shape, 1), 0};
-    const double width = (double)grid.x.size / (double)grid.x.count;
-    const double depth = (double)grid.z.size / (double)grid.z.count;
-    grid.half_diagonal = exact_ceil(exact_sqrt(width * width + depth * depth) / 2) + 2;
-    return grid;
-}
-
-static texel_rect texels_near(const texel_grid *grid, const sweep *sweep)
-{
-    const int64_t reach = sweep_reach(sweep);
-    const stroke_point a = sweep->from;
-    const stroke_point b = sweep->to;
-    const texel_rect near = {
-        texel_at(grid->x, min_i32(a.x, b.x) - reach),
-        texel_at(grid->z, min_i32(a.z, b.z) - reach),
-        texel_at(grid->x, max_i32(a.x, b.x) + reach) + 1,
-        texel_at(grid->z, max_i32(a.z, b.z) + reach) + 1,
-    };
-    return rect_intersection(near, (texel_rect){0, 0, (int32_t)grid->x.count, (int32_t)grid->z.count});
-}
-
-static size_t sweep_count(const stroke_part *part)
-{
-    return part->point_count > 1 ? part->point_count - 1 : part->point_count;
-}
-
-static sweep sweep_at(const stroke_part *part, size_t index, const texel_grid *grid)
-{
-    return sweep_between(&part->brush, part->points[index], part->points[index + (part->point_count > 1)],
-                         grid->half_diagonal);
-}
 
 /* Lays a wash over `texels` of one tile of samples. */
 static void lay_wash(painting *painting, const wash *wash, int32_t tile_x, int32_t tile_z, texel_rect texels,
@@ -126,70 +51,27 @@ static sward_status composite(painting *painting, int32_t tile_x, int32_t tile_z
     return layer_set_samples(channel, painting->editing->draft->pool, tile_x, tile_z, samples, error);
 }
 
-/* Raises the coverage of `texels`, and returns those that rose. */
-static texel_rect cover(const texel_grid *grid, const sweep *sweep, texel_rect tile, texel_rect texels,
-                        uint16_t *coverage)
+bool painting_read_coverage(painting *painting, int32_t tile_x, int32_t tile_z, uint16_t *coverage)
 {
-    int64_t centres_x[TILE_SIDE];
-    for (int32_t x = texels.x0; x < texels.x1; x++)
-        centres_x[x - tile.x0] = texel_centre(grid->x, x);
-
-    texel_rect raised = {0};
-    for (int32_t z = texels.z0; z < texels.z1; z++) {
-        const int64_t centre_z = texel_centre(grid->z, z);
-        for (int32_t x = texels.x0; x < texels.x1; x++) {
-            const uint16_t covered = sweep_coverage(sweep, centres_x[x - tile.x0], centre_z);
-            uint16_t *kept = &coverage[rect_index(tile, x, z)];
-            if (covered > *kept) {
-                *kept = covered;
-                raised = rect_union(raised, (texel_rect){x, z, x + 1, z + 1});
-            }
-        }
-    }
-    return raised;
+    const bool read = layer_get_samples(&painting->wash->coverage, tile_x, tile_z, coverage);
+    painting->tiles_missing |= !read;
+    return read;
 }
 
-static sward_status sweep_tile(painting *painting, const texel_grid *grid, const sweep *sweep, int32_t tile_x,
-                               int32_t tile_z, sward_error *error)
+sward_status painting_write_coverage(painting *painting, texel_rect raised, const uint16_t *coverage,
+                                     sward_error *error)
 {
-    const texel_rect tile = tile_texels(tile_x, tile_z);
-    const texel_rect texels = rect_intersection(tile, texels_near(grid, sweep));
-    const int64_t extent = (int64_t)(TILE_SIDE + 1) * grid->half_diagonal;
-    if (!sweep_passes(sweep, texel_centre(grid->x, (texels.x0 + texels.x1) / 2),
-                      texel_centre(grid->z, (texels.z0 + texels.z1) / 2),
-                      sweep_reach(sweep) + (extent < INT32_MAX / 2 ? extent : INT32_MAX / 2)))
-        return editing_spend(painting->editing, 1, error);
-    TRY(editing_spend(painting->editing, TILE_SAMPLES, error));
-
-    wash *wash = painting->wash;
-    uint16_t coverage[TILE_SAMPLES];
-    if (!layer_get_samples(&wash->coverage, tile_x, tile_z, coverage)) {
-        painting->tiles_missing = true;
-        return SWARD_OK;
-    }
-    const texel_rect raised = cover(grid, sweep, tile, texels, coverage);
     if (rect_is_empty(raised))
         return SWARD_OK;
+    const tile_rect tile = tiles_under(raised);
+    wash *wash = painting->wash;
     wash->texels = rect_union(wash->texels, raised);
-    editing_touch(painting->editing, painting->surface, painting->channel, tiles_under(raised), false);
-    TRY(layer_set_samples(&wash->coverage, painting->editing->draft->pool, tile_x, tile_z, coverage, error));
+    editing_touch(painting->editing, painting->surface, painting->channel, tile, false);
+    TRY(layer_set_samples(&wash->coverage, painting->editing->draft->pool, tile.x0, tile.z0, coverage,
+                          error));
     painting->texels_laid = 0;
-    TRY(composite(painting, tile_x, tile_z, raised, error));
+    TRY(composite(painting, tile.x0, tile.z0, raised, error));
     return editing_spend(painting->editing, painting->texels_laid / LAYINGS_PER_VISIT, error);
-}
-
-static sward_status sweep_all(painting *painting, const stroke_part *part, sward_error *error)
-{
-    const texel_grid grid = texel_grid_of(painting->surface, painting->channel);
-    const tile_rect wanted = editing_tiles(painting->editing, painting->surface, painting->channel);
-    for (size_t i = 0; i < sweep_count(part); i++) {
-        const sweep sweep = sweep_at(part, i, &grid);
-        const tile_rect tiles = rect_intersection(tiles_under(texels_near(&grid, &sweep)), wanted);
-        for (int32_t z = tiles.z0; z < tiles.z1; z++)
-            for (int32_t x = tiles.x0; x < tiles.x1; x++)
-                TRY(sweep_tile(painting, &grid, &sweep, x, z, error));
-    }
-    return SWARD_OK;
 }
 
 typedef struct drying {
@@ -264,17 +146,6 @@ static sward_status open_wash(painting *painting, const stroke_part *part, sward
     return SWARD_OK;
 }
 
-static bool part_touches(const surface *surface, const stroke_part *part)
-{
-    const texel_grid grid = texel_grid_of(surface, part->brush.channel);
-    for (size_t i = 0; i < sweep_count(part); i++) {
-        const sweep sweep = sweep_at(part, i, &grid);
-        if (!rect_is_empty(texels_near(&grid, &sweep)))
-            return true;
-    }
-    return false;
-}
-
 static sward_status paint_surface(editing *editing, const surface *shared, const stroke_part *part,
                                   sward_error *error)
 {
@@ -284,7 +155,7 @@ static sward_status paint_surface(editing *editing, const surface *shared, const
     const wash_stack *stack = shared->washes[painting.channel];
     TRY(editing_spend(editing, VISITS_PER_SURFACE + 4 * part->point_count + (stack ? 4 * stack->count : 0),
                       error));
-    const bool touches = part_touches(shared, part);
+    const bool touches = (surface_is_sector(shared) ? sector_is_touched : terrain_is_touched)(shared, part);
 
     /* A stroke takes its place in the order as it begins, also on the terrains that it has not reached. */
     const bool begun = find_wash(stack, part->stroke) != NULL;
@@ -299,7 +170,7 @@ static sward_status paint_surface(editing *editing, const surface *shared, const
     if (touches)
         TRY(editing_open_map(editing, painting.surface, painting.channel, error));
     TRY(open_wash(&painting, part, error));
-    TRY(sweep_all(&painting, part, error));
+    TRY((surface_is_sector(painting.surface) ? sector_sweep : terrain_sweep)(&painting, part, error));
     TRY(dry_washes(&painting, error));
     return painting.tiles_missing ? tiles_not_ready(error) : SWARD_OK;
 }
@@ -355,12 +226,15 @@ sward_status step_stroke(editing *editing, reader *in, sward_error *error)
     }
 
     if (part.surface != EVERY_SURFACE) {
+        TRY(level_place_meshes(editing->draft, error));
         const surface *surface = level_surface(editing->draft, part.surface);
         if (!surface && !editing->focus)
             return failure(error, SWARD_NOT_FOUND, "the level has no surface with id %u", part.surface);
         return surface ? paint_surface(editing, surface, &part, error) : SWARD_OK;
     }
+    /* Points are for terrains alone, but a stroke that has been on a sector ends there too. */
     for (size_t i = 0; i < level_count(editing->draft, ENTITY_SURFACE); i++)
-        TRY(paint_surface(editing, level_surface_at(editing->draft, i), &part, error));
+        if (!surface_is_sector(level_surface_at(editing->draft, i)) || (part.ends && part.point_count == 0))
+            TRY(paint_surface(editing, level_surface_at(editing->draft, i), &part, error));
     return SWARD_OK;
 }

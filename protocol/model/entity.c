@@ -1,5 +1,6 @@
 #include "model/entity.h"
 
+#include "model/mesh.h"
 #include "model/species.h"
 #include "model/surface.h"
 #include "model/volume.h"
@@ -11,7 +12,7 @@
 
 const entity_class *const entity_classes[ENTITY_KIND_COUNT] = {
     [ENTITY_WORLD] = &world_class,     [ENTITY_SPECIES] = &species_class, [ENTITY_PRESET] = &preset_class,
-    [ENTITY_SURFACE] = &surface_class, [ENTITY_VOLUME] = &volume_class,
+    [ENTITY_SURFACE] = &surface_class, [ENTITY_VOLUME] = &volume_class,   [ENTITY_MESH] = &mesh_class,
 };
 
 entity *entity_new(entity_kind kind, uint32_t id, const char *name)
@@ -41,12 +42,6 @@ static entity *entity_copy(const entity *original)
     return copy;
 }
 
-static void attachment_release(attachment *attachment)
-{
-    if (attachment && --attachment->references == 0)
-        free(attachment);
-}
-
 void entity_release(entity *entity)
 {
     if (!entity || --entity->references > 0)
@@ -63,23 +58,22 @@ sward_status entity_attach(entity *entity, unsigned slot, span bytes, sward_erro
     if (slot >= ENTITY_ATTACHMENTS || bytes.size > ATTACHMENT_MAX_BYTES)
         return failure(error, SWARD_MALFORMED, "attachment %u of %zu bytes is out of range", slot,
                        bytes.size);
-    attachment *made = NULL;
-    if (bytes.size > 0) {
-        made = malloc(sizeof *made + bytes.size);
-        if (!made)
-            return out_of_memory(error);
-        *made = (attachment){.references = 1, .size = bytes.size, .hash = hash_bytes(bytes.data, bytes.size)};
-        memcpy(made->bytes, bytes.data, bytes.size);
-    }
-    attachment_release(entity->attachments[slot]);
-    entity->attachments[slot] = made;
+    attachment *made = bytes.size > 0 ? attachment_new(bytes) : NULL;
+    if (!made && bytes.size > 0)
+        return out_of_memory(error);
+    entity_adopt(entity, slot, made);
     return SWARD_OK;
+}
+
+void entity_adopt(entity *entity, unsigned slot, attachment *attachment)
+{
+    attachment_release(entity->attachments[slot]);
+    entity->attachments[slot] = attachment;
 }
 
 span entity_attachment(const entity *entity, unsigned slot)
 {
-    const attachment *found = entity->attachments[slot];
-    return found ? (span){found->bytes, found->size} : (span){0};
+    return attachment_span(entity->attachments[slot]);
 }
 
 hash128 entity_attachment_hash(const entity *entity, unsigned slot)

@@ -4,8 +4,8 @@
 #ifndef SWARD_MODEL_ENTITY_H
 #define SWARD_MODEL_ENTITY_H
 
-#include "base/hash.h"
 #include "base/text.h"
+#include "model/attachment.h"
 #include "model/field.h"
 
 /* The numbers are stored. */
@@ -15,18 +15,11 @@ typedef enum entity_kind {
     ENTITY_PRESET = 2,
     ENTITY_SURFACE = 3,
     ENTITY_VOLUME = 4,
+    ENTITY_MESH = 5,
     ENTITY_KIND_COUNT
 } entity_kind;
 
-#define ENTITY_ATTACHMENTS 2
-#define ATTACHMENT_MAX_BYTES (1 << 21)
-
-/* Immutable bytes that are too many for a field: a road's points, a preset's mix, a mesh. */
-typedef struct attachment {
-    size_t references, size;
-    hash128 hash;
-    _Alignas(double) uint8_t bytes[];
-} attachment;
+#define ENTITY_ATTACHMENTS 4
 
 /* The first member of each kind's struct. */
 typedef struct entity {
@@ -46,6 +39,7 @@ typedef struct entity_class {
     size_t most; /* in one level */
     uint32_t most_id;
     bool name_optional;
+    unsigned paged; /* a bit for each attachment that is a list of pages */
 
     /* Whether the entity makes sense as a whole, and in its level. */
     sward_status (*check)(const entity *entity, const struct level *level, sward_error *error);
@@ -57,12 +51,20 @@ typedef struct entity_class {
 
 extern const entity_class *const entity_classes[ENTITY_KIND_COUNT];
 
+static inline bool attachment_is_paged(unsigned kind, unsigned slot)
+{
+    return kind < ENTITY_KIND_COUNT && slot < ENTITY_ATTACHMENTS && entity_classes[kind]->paged >> slot & 1;
+}
+
 /* With initial settings. NULL if memory ran out. */
 entity *entity_new(entity_kind kind, uint32_t id, const char *name);
 void entity_release(entity *entity);
 
 /* Replaces an attachment of an unshared entity with a copy of `bytes`. */
 sward_status entity_attach(entity *entity, unsigned slot, span bytes, sward_error *error);
+
+/* The same, taking over a reference; NULL leaves the slot empty. */
+void entity_adopt(entity *entity, unsigned slot, attachment *attachment);
 
 /* Aligned for doubles. */
 span entity_attachment(const entity *entity, unsigned slot);

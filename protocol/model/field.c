@@ -89,6 +89,11 @@ static bool values_equal(field_value a, field_value b)
     return (is_none(a.numbers[0]) && is_none(b.numbers[0])) || memcmp(&a, &b, sizeof a) == 0;
 }
 
+bool field_is_initial(const field *field, const void *owner)
+{
+    return values_equal(field_get(field, owner), field->initial);
+}
+
 bool fields_differ(const field *fields, unsigned flags, const void *a, const void *b)
 {
     for (; fields->name; fields++)

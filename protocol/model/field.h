@@ -25,9 +25,13 @@ enum field_flag {
     FIELD_PLACES = 1 << 1,
     FIELD_RENDERS = 1 << 2,
 
-    FIELD_OPTIONAL = 1 << 3,    /* may be FIELD_NONE */
-    FIELD_INTERNAL = 1 << 4,    /* kept by sward, not set by users */
-    FIELD_NAMES_PRESET = 1 << 5 /* an id, which users know by the name of its preset */
+    FIELD_OPTIONAL = 1 << 3,     /* may be FIELD_NONE */
+    FIELD_INTERNAL = 1 << 4,     /* kept by sward, not set by users */
+    FIELD_NAMES_PRESET = 1 << 5, /* an id, which users know by the name of its preset */
+
+    /* A surface of the other kind leaves it at its initial value. */
+    FIELD_OF_TERRAINS = 1 << 6,
+    FIELD_OF_SECTORS = 1 << 7
 };
 
 /* Any field's value, as numbers. Those past its count are 0. */
@@ -62,6 +66,8 @@ sward_status field_check(const field *field, field_value value, sward_error *err
 field_value field_get(const field *field, const void *owner);
 sward_status field_set(const field *field, void *owner, field_value value, sward_error *error);
 void fields_set_initial(const field *fields, void *owner);
+
+bool field_is_initial(const field *field, const void *owner);
 
 /* Whether any field with one of `flags` differs. */
 bool fields_differ(const field *fields, unsigned flags, const void *a, const void *b);

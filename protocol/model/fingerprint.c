@@ -1,6 +1,6 @@
 #include "model/fingerprint.h"
 
-#include "model/terrain.h"
+#include "model/layout.h"
 
 hash128 channel_revision(const surface *surface, sward_channel channel)
 {
@@ -32,7 +32,7 @@ static void put_preset(buffer *out, const level *level, const preset *preset, un
     for (size_t i = 0; i < count; i++) {
         const entity *species = &level_species(level, shares[i].species)->entity;
         put_settings(out, species, flag);
-        for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS && flag == FIELD_RENDERS; slot++)
+        for (unsigned slot = 0; slot < SPECIES_ATTACHMENTS && flag == FIELD_RENDERS; slot++)
             put_hash(out, entity_attachment_hash(species, slot));
     }
 }
@@ -48,7 +48,7 @@ static void put_mapped_presets(buffer *out, const level *level, const surface *s
 
 static void put_volumes(buffer *out, const level *level, const surface *surface, unsigned flag)
 {
-    const bounds reach = terrain_bounds(surface);
+    const bounds reach = surface_bounds(surface);
     for (size_t place = 0; place < level->volumes->count; place++) {
         const indexed_volume *indexed = &level->volumes->ordered[place];
         const volume *volume = indexed->volume;
@@ -59,6 +59,17 @@ static void put_volumes(buffer *out, const level *level, const surface *surface,
             put_f64(out, volume->at[axis] - surface->origin[axis]);
         put_settings(out, &volume->entity, flag);
         put_hash(out, entity_attachment_hash(&volume->entity, VOLUME_POINTS));
+    }
+}
+
+static void put_meshes(buffer *out, const surface *surface, unsigned flag)
+{
+    for (size_t i = 0; surface_is_sector(surface) && i < surface->sector->count; i++) {
+        const entity *mesh = &surface->sector->meshes[i].mesh->entity;
+        put_settings(out, mesh, flag);
+        for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS; slot++)
+            if (flag == (slot <= MESH_GEOMETRY ? FIELD_SHAPES_TERRAIN : FIELD_RENDERS))
+                put_hash(out, entity_attachment_hash(mesh, slot));
     }
 }
 
@@ -77,10 +88,12 @@ sward_status surface_fingerprints(const level *level, const surface *surface, ui
     buffer out = {0};
     put_settings(&out, &surface->entity, FIELD_SHAPES_TERRAIN);
     put_hash(&out, channel_revision(surface, SWARD_CHANNEL_TERRAIN));
+    put_meshes(&out, surface, FIELD_SHAPES_TERRAIN);
     prints->terrain = digest(&out);
 
     put_settings(&out, &surface->entity, FIELD_PLACES);
     put_preset(&out, level, usual, FIELD_PLACES);
+    put_meshes(&out, surface, FIELD_PLACES);
     prints->settings = digest(&out);
 
     put_mapped_presets(&out, level, surface, FIELD_PLACES);
@@ -102,6 +115,7 @@ sward_status surface_fingerprints(const level *level, const surface *surface, ui
     put_preset(&out, level, usual, FIELD_RENDERS);
     put_mapped_presets(&out, level, surface, FIELD_RENDERS);
     put_volumes(&out, level, surface, FIELD_RENDERS);
+    put_meshes(&out, surface, FIELD_RENDERS);
     prints->rendering = digest(&out);
 
     prints->placement = hash_pair(hash_pair(prints->terrain, prints->settings), prints->painting);

@@ -12,7 +12,7 @@
 
 typedef struct fingerprints {
     /* The three parts of `placement`, which tell why a bake is out of date. */
-    hash128 terrain;  /* heights and layout */
+    hash128 terrain;  /* heights or meshes, and layout */
     hash128 settings; /* placement settings, and the default preset with its species */
     hash128 painting; /* maps, volumes, the algorithm, and `flora` */
 

@@ -1,5 +1,7 @@
 #include "model/level.h"
 
+#include "model/sector.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -111,13 +113,26 @@ static sward_status check_attachments(const catalog *catalog, entity_kind kind, 
                    entity_classes[kind]->plural, KIND_MAX_ATTACHMENT_BYTES >> 20);
 }
 
+static bool lost_a_sector(const level *draft, const level *original)
+{
+    for (catalog_walk walk = level_walk(original, draft, ENTITY_SURFACE); catalog_walk_next(&walk);)
+        if (walk.was && surface_is_sector((const surface *)walk.was) &&
+            !(walk.is && surface_is_sector((const surface *)walk.is)))
+            return true;
+    return false;
+}
+
 sward_status level_seal(level *draft, const level *original, sward_error *error)
 {
+    TRY(level_place_meshes(draft, error));
+
     /* Presets depend on species, and surfaces on presets, so a change to one has all the others checked. */
     const bool flora_changed = draft->catalogs[ENTITY_SPECIES] != original->catalogs[ENTITY_SPECIES] ||
                                draft->catalogs[ENTITY_PRESET] != original->catalogs[ENTITY_PRESET];
     for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
-        const bool check_all = flora_changed && (kind == ENTITY_PRESET || kind == ENTITY_SURFACE);
+        const bool check_all = kind == ENTITY_MESH
+                                   ? lost_a_sector(draft, original)
+                                   : flora_changed && (kind == ENTITY_PRESET || kind == ENTITY_SURFACE);
         TRY(check_names(draft, original, kind, error));
         TRY(check_kind(draft, check_all ? NULL : original, kind, error));
         if (draft->catalogs[kind] != original->catalogs[kind])

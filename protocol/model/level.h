@@ -6,6 +6,7 @@
 #ifndef SWARD_MODEL_LEVEL_H
 #define SWARD_MODEL_LEVEL_H
 
+#include "model/mesh.h"
 #include "model/surface.h"
 #include "model/volume_index.h"
 #include "model/world.h"
@@ -26,7 +27,7 @@ void level_release(level *level);
 /* An unshared copy, to be changed through catalog_own and its kin and then sealed. NULL if memory ran out. */
 level *level_draft(const level *original);
 
-/* Checks what differs from the original, and indexes the volumes if they do. */
+/* Checks what differs from the original, and indexes the volumes and meshes if they do. */
 sward_status level_seal(level *draft, const level *original, sward_error *error);
 
 /* Finds an entity by name, or says what is there instead. An unnamed kind can also be found by its id. */
@@ -62,6 +63,11 @@ static inline const species *level_species(const level *level, uint32_t id)
 static inline const preset *level_preset(const level *level, uint32_t id)
 {
     return (const preset *)catalog_find(level->catalogs[ENTITY_PRESET], id);
+}
+
+static inline const mesh *level_mesh(const level *level, uint32_t id)
+{
+    return (const mesh *)catalog_find(level->catalogs[ENTITY_MESH], id);
 }
 
 /* Walks what differs in one catalog. `before` may be NULL, for nothing. */

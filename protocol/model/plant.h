@@ -3,8 +3,9 @@
 #define SWARD_MODEL_PLANT_H
 
 enum species_attachment {
-    SPECIES_MESH,   /* u32 vertices, u32 triangles, a plant_vertex each, then three u16 each */
-    SPECIES_TEXTURE /* u32 width, u32 height, then RGBA8 in sRGB, top row first */
+    SPECIES_MESH,    /* u32 vertices, u32 triangles, a plant_vertex each, then three u16 each */
+    SPECIES_TEXTURE, /* u32 width, u32 height, then RGBA8 in sRGB, top row first */
+    SPECIES_ATTACHMENTS
 };
 
 #define PLANT_MAX_VERTICES 4096

@@ -2,6 +2,7 @@
 
 #include "base/exact.h"
 #include "model/level.h"
+#include "model/sector.h"
 
 #include <string.h>
 
@@ -16,21 +17,23 @@ const char *const channel_names[SWARD_CHANNEL_COUNT + 1] = {
 
 const char *const map_names[] = {"control", "presets", "ground", NULL};
 
+const char *const surface_kind_names[] = {"terrain", "sector", NULL};
+
 static const char *const diagonal_names[] = {"main", "other", NULL};
 
 /* clang-format off */
 static const field fields[] = {
     {"origin", AT(origin), FIELD_NUMBER, 3, FIELD_RENDERS, -WORLD_REACH_M, WORLD_REACH_M, {{0}},
      "where local (0, 0, 0) is in the world", NULL},
-    {"size", AT(size_m), FIELD_NUMBER, 2, FIELD_SHAPES_TERRAIN, 0.5, SURFACE_MAX_SIDE_M, {{64, 64}},
+    {"size", AT(size_m), FIELD_NUMBER, 2, FIELD_SHAPES_TERRAIN | FIELD_OF_TERRAINS, 0.5, SURFACE_MAX_SIDE_M, {{64, 64}},
      "metres along X and Z", NULL},
-    {"height-range", AT(height_range_m), FIELD_NUMBER, 2, FIELD_SHAPES_TERRAIN | FIELD_OPTIONAL, -1e5, 1e5,
+    {"height-range", AT(height_range_m), FIELD_NUMBER, 2, FIELD_SHAPES_TERRAIN | FIELD_OPTIONAL | FIELD_OF_TERRAINS, -1e5, 1e5,
      {{FIELD_NONE}}, "metres at the ends of the samples' span; none if the samples are metres", NULL},
-    {"nodata", AT(nodata), FIELD_NUMBER, 1, FIELD_SHAPES_TERRAIN | FIELD_OPTIONAL, -3e38, 3e38, {{FIELD_NONE}},
+    {"nodata", AT(nodata), FIELD_NUMBER, 1, FIELD_SHAPES_TERRAIN | FIELD_OPTIONAL | FIELD_OF_TERRAINS, -3e38, 3e38, {{FIELD_NONE}},
      "the height sample that means a hole", NULL},
-    {"diagonal", AT(diagonal), FIELD_CHOICE, 1, FIELD_SHAPES_TERRAIN, 0, 1, {{0}},
+    {"diagonal", AT(diagonal), FIELD_CHOICE, 1, FIELD_SHAPES_TERRAIN | FIELD_OF_TERRAINS, 0, 1, {{0}},
      "main splits a cell from sample (i, j) to (i+1, j+1)", diagonal_names},
-    {"chunk-size", AT(chunk_m), FIELD_NUMBER, 1, FIELD_PLACES, 1, 256, {{16}},
+    {"chunk-size", AT(chunk_m), FIELD_NUMBER, 1, FIELD_PLACES | FIELD_OF_TERRAINS, 1, 256, {{16}},
      "metres along the side of a chunk", NULL},
     {"density", AT(density), FIELD_NUMBER, 1, FIELD_PLACES, 0, 16384, {{64}},
      "blades per square metre where the map is full", NULL},
@@ -60,9 +63,9 @@ static const field fields[] = {
      "sRGB, of the ground under living grass", NULL},
     {"dead-colour", AT(dead_colour), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.68, 0.57, 0.33}},
      "sRGB, of the thatch under dry grass", NULL},
-    {"bare-colour", AT(bare_colour), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.54, 0.46, 0.35}},
+    {"bare-colour", AT(bare_colour), FIELD_NUMBER, 3, FIELD_RENDERS | FIELD_OF_TERRAINS, 0, 1, {{0.54, 0.46, 0.35}},
      "sRGB, of the ground where maps or limits let nothing grow", NULL},
-    {"map-size", AT(map_size), FIELD_INTEGER, 2, 0, 0, LAYER_MAX_SIDE, {{0}},
+    {"map-size", AT(map_size), FIELD_INTEGER, 2, FIELD_OF_TERRAINS, 0, LAYER_MAX_SIDE, {{0}},
      "texels of a map that a first stroke makes; 0,0 chooses", NULL},
     {"map-id", AT(map_id), FIELD_INTEGER, 1, FIELD_INTERNAL, 0, UINT32_MAX, {{0}},
      "the control map's id", NULL},
@@ -76,12 +79,18 @@ static const field fields[] = {
      "off leaves the surface's blades out of bakes", NULL},
     {"follow", AT(follow), FIELD_SWITCH, 1, 0, 0, 1, {{1}},
      "keep a current bake current while it is painted", NULL},
-    {"bare-colour-2", AT(other_bare_colours[0]), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.47, 0.46, 0.44}},
+    {"bare-colour-2", AT(other_bare_colours[0]), FIELD_NUMBER, 3, FIELD_RENDERS | FIELD_OF_TERRAINS, 0, 1, {{0.47, 0.46, 0.44}},
      "sRGB, of the second imported ground layer that is not grass", NULL},
-    {"bare-colour-3", AT(other_bare_colours[1]), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.76, 0.69, 0.53}},
+    {"bare-colour-3", AT(other_bare_colours[1]), FIELD_NUMBER, 3, FIELD_RENDERS | FIELD_OF_TERRAINS, 0, 1, {{0.76, 0.69, 0.53}},
      "sRGB, of the third", NULL},
-    {"bare-colour-4", AT(other_bare_colours[2]), FIELD_NUMBER, 3, FIELD_RENDERS, 0, 1, {{0.33, 0.27, 0.21}},
+    {"bare-colour-4", AT(other_bare_colours[2]), FIELD_NUMBER, 3, FIELD_RENDERS | FIELD_OF_TERRAINS, 0, 1, {{0.33, 0.27, 0.21}},
      "sRGB, of the fourth and any after it", NULL},
+    {"kind", AT(kind), FIELD_CHOICE, 1, FIELD_INTERNAL | FIELD_SHAPES_TERRAIN, 0, 1, {{0}},
+     "a heightfield, or meshes", surface_kind_names},
+    {"upright", AT(upright), FIELD_NUMBER, 1, FIELD_PLACES | FIELD_OF_SECTORS, 0, 1, {{0.6}},
+     "0 grows straight out of a mesh, and 1 bends all the way up", NULL},
+    {"texel-size", AT(texel_m), FIELD_NUMBER, 1, FIELD_OF_SECTORS | FIELD_OPTIONAL, 0.01, 4, {{FIELD_NONE}},
+     "metres across a texel of the meshes yet to be added; none is 0.0625, or more on a vast mesh", NULL},
     {0},
 };
 /* clang-format on */
@@ -90,6 +99,7 @@ uint8_t surface_neutral(const surface *surface, sward_channel channel)
 {
     switch (channel) {
     case SWARD_CHANNEL_DENSITY:
+        return surface_is_sector(surface) ? 0 : 255;
     case SWARD_CHANNEL_COVER:
         return 255;
     case SWARD_CHANNEL_HEIGHT:
@@ -104,6 +114,8 @@ uint8_t surface_neutral(const surface *surface, sward_channel channel)
 
 static int32_t new_map_side(const surface *surface, int axis)
 {
+    if (surface_is_sector(surface))
+        return ATLAS_SIDE;
     if (surface->map_size[axis] > 0)
         return (int32_t)surface->map_size[axis];
     const double finest = surface->size_m[axis] / surface->chunk_m * CHUNK_MAX_SAMPLES;
@@ -169,7 +181,11 @@ static sward_status check_resolution(const surface *surface, const char *what, l
 static bool channel_fits(const surface *surface, sward_channel channel)
 {
     const layer_shape shape = surface->channels[channel].shape;
-    if (channel == SWARD_CHANNEL_TERRAIN)
+    const bool on_atlas =
+        channel < PAINTED_CHANNELS && shape.width == ATLAS_SIDE && shape.height == ATLAS_SIDE;
+    if (surface_is_sector(surface) && shape.width > 0 && !on_atlas)
+        return false;
+    if (channel == SWARD_CHANNEL_TERRAIN && !surface_is_sector(surface))
         return shape.width >= 2 && shape.height >= 2 && shape.fill == 0;
 
     /* The channels of one map have one size. */
@@ -188,9 +204,8 @@ static sward_status check_channels(const surface *surface, sward_error *error)
             return failure(error, SWARD_INVALID, "%s: the %s layer cannot be %d x %d of %s",
                            surface->entity.name, channel_names[channel], shape.width, shape.height,
                            sample_type_names[shape.type]);
-        TRY(check_resolution(surface, channel == SWARD_CHANNEL_TERRAIN ? "heights" : "a map", shape, error));
     }
-    return check_resolution(surface, "a map", surface_map_shape(surface, SWARD_CHANNEL_DENSITY), error);
+    return SWARD_OK;
 }
 
 sward_status surface_check_presets(const surface *surface, const level *level, sward_error *error)
@@ -214,9 +229,9 @@ sward_status surface_check_presets(const surface *surface, const level *level, s
     return SWARD_OK;
 }
 
-static sward_status check_surface(const entity *entity, const level *level, sward_error *error)
+static sward_status check_terrain(const surface *surface, sward_error *error)
 {
-    const surface *surface = (const struct surface *)entity;
+    const entity *entity = &surface->entity;
     if (surface->density * surface->chunk_m * surface->chunk_m > CHUNK_MAX_CANDIDATES)
         return failure(
             error, SWARD_TOO_LARGE,
@@ -228,10 +243,25 @@ static sward_status check_surface(const entity *entity, const level *level, swar
     if (surface->height_range_m[0] > surface->height_range_m[1])
         return failure(error, SWARD_INVALID, "%s: height-range is LOW,HIGH, and %g is above %g", entity->name,
                        surface->height_range_m[0], surface->height_range_m[1]);
+    for (sward_channel channel = 0; channel < SWARD_CHANNEL_COUNT; channel++)
+        TRY(check_resolution(surface, channel == SWARD_CHANNEL_TERRAIN ? "heights" : "a map",
+                             surface->channels[channel].shape, error));
+    return check_resolution(surface, "a map", surface_map_shape(surface, SWARD_CHANNEL_DENSITY), error);
+}
+
+static sward_status check_surface(const entity *entity, const level *level, sward_error *error)
+{
+    const surface *surface = (const struct surface *)entity;
+    for (const field *field = fields; field->name; field++)
+        if (!surface_has_field(surface, field) && !field_is_initial(field, surface))
+            return failure(error, SWARD_INVALID, "%s is a %s, and only a %s has %s", entity->name,
+                           surface_kind_names[surface->kind], surface_kind_names[!surface->kind],
+                           field->name);
     if (surface->min_altitude_m > surface->max_altitude_m)
         return failure(error, SWARD_INVALID, "%s: min-altitude %g is above max-altitude %g", entity->name,
                        surface->min_altitude_m, surface->max_altitude_m);
     TRY(check_channels(surface, error));
+    TRY(surface_is_sector(surface) ? sector_check(surface, error) : check_terrain(surface, error));
     return surface_check_presets(surface, level, error);
 }
 
@@ -243,6 +273,8 @@ static void retain_members(entity *entity)
     for (int i = 0; i < PAINTED_CHANNELS; i++)
         if (surface->washes[i])
             surface->washes[i]->references++;
+    if (surface->sector)
+        surface->sector->references++;
 }
 
 static void release_members(entity *entity)
@@ -252,6 +284,7 @@ static void release_members(entity *entity)
         layer_free(&surface->channels[i]);
     for (int i = 0; i < PAINTED_CHANNELS; i++)
         wash_stack_release(surface->washes[i]);
+    sector_release(surface->sector);
 }
 
 const entity_class surface_class = {

@@ -1,4 +1,4 @@
-/* A surface: what grass grows on, with all its maps. terrain.h has its geometry. */
+/* A surface: what grass grows on, with all its maps. layout.h has its geometry. */
 #ifndef SWARD_MODEL_SURFACE_H
 #define SWARD_MODEL_SURFACE_H
 
@@ -16,14 +16,23 @@
 #define CHUNK_MAX_SAMPLES 2048
 
 enum surface_attachment {
-    SURFACE_PALETTE /* a palette with at least every byte that the preset map holds */
+    SURFACE_PALETTE, /* a palette with at least every byte that the preset map holds */
+    SURFACE_PLOTS,   /* a plot_map of the tiles that a sector's meshes have ever had */
+    SURFACE_ATTACHMENTS
 };
+
+typedef enum surface_kind {
+    SURFACE_TERRAIN,
+    SURFACE_SECTOR
+} surface_kind;
 
 typedef struct surface {
     entity entity;
+    uint32_t kind; /* a surface_kind */
 
     double origin[3], size_m[2], height_range_m[2], nodata, chunk_m;
     uint32_t diagonal;
+    double upright, texel_m;
 
     double density, max_slope, min_altitude_m, max_altitude_m, clump_m, clumping;
     int64_t seed, default_preset;
@@ -40,9 +49,24 @@ typedef struct surface {
 
     layer channels[SWARD_CHANNEL_COUNT];
     wash_stack *washes[PAINTED_CHANNELS]; /* NULL where no stroke is open */
+    struct sector *sector;                /* of a sector, once its level is sealed */
 } surface;
 
 extern const entity_class surface_class;
+
+static inline bool surface_is_sector(const surface *surface)
+{
+    return surface->kind == SURFACE_SECTOR;
+}
+
+/* By surface_kind, then NULL. */
+extern const char *const surface_kind_names[];
+
+/* Whether a setting means anything to a surface of this kind. */
+static inline bool surface_has_field(const surface *surface, const field *field)
+{
+    return !(field->flags & (surface_is_sector(surface) ? FIELD_OF_TERRAINS : FIELD_OF_SECTORS));
+}
 
 /* By sward_channel, then NULL. */
 extern const char *const channel_names[];

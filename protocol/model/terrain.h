@@ -5,7 +5,7 @@
 #include "model/bounds.h"
 #include "model/surface.h"
 
-/* All of its chunks. A chunk's number is its rect_index in this. */
+/* All of its chunks. */
 chunk_rect terrain_chunks(const surface *terrain);
 
 /* How many blades a chunk has at full density, rounded up. */

@@ -1,6 +1,7 @@
 #include "model/volume.h"
 
 #include "base/exact.h"
+#include "model/axes.h"
 #include "model/world.h"
 
 #define AT(member) offsetof(volume, member)
@@ -59,17 +60,8 @@ bool volume_renders(const volume *volume)
 
 volume_frame volume_frame_of(const volume *volume)
 {
-    double s[3], c[3];
-    for (int i = 0; i < 3; i++) {
-        s[i] = exact_sin_degrees(volume->rotate_degrees[i]);
-        c[i] = exact_cos_degrees(volume->rotate_degrees[i]);
-    }
-    volume_frame frame = {
-        .axes = {
-            {c[1] * c[2] + s[1] * s[0] * s[2], c[0] * s[2], c[1] * s[0] * s[2] - s[1] * c[2]},
-            {s[1] * s[0] * c[2] - c[1] * s[2], c[0] * c[2], s[1] * s[2] + c[1] * s[0] * c[2]},
-            {s[1] * c[0], -s[0], c[1] * c[0]},
-        }};
+    volume_frame frame;
+    axes_turned_by(volume->rotate_degrees, frame.axes);
     double *half_m = frame.half_m;
     for (int i = 0; i < 3; i++)
         half_m[i] = volume->size_m[i] * volume->scale[i] / 2;

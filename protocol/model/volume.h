@@ -49,7 +49,7 @@ static inline bool volume_is_outline(const volume *volume)
 bool volume_places(const volume *volume);
 bool volume_renders(const volume *volume);
 
-/* The volume's own axes in the world. It turns about Z, then X, then Y. */
+/* The volume's own axes in the world. */
 typedef struct volume_frame {
     double axes[3][3];
     double half_m[3]; /* scaled; for an outline, half of its width and thickness */

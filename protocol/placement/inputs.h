@@ -5,8 +5,8 @@
 #ifndef SWARD_PLACEMENT_INPUTS_H
 #define SWARD_PLACEMENT_INPUTS_H
 
+#include "model/layout.h"
 #include "model/level.h"
-#include "model/terrain.h"
 
 /* Items that follow the header in the block. */
 typedef struct inputs_list {
@@ -64,11 +64,19 @@ typedef struct volume_input {
     inputs_list segments; /* those of an outline that matter to this chunk */
 } volume_input;
 
+/* The facet that a sector's chunk is. */
+typedef struct facet_input {
+    float at[3], axes[3][3]; /* of its mesh, from the sector's origin */
+    float corner[3];         /* the low corner of that mesh, along its own axes */
+    float upright, least_up; /* nothing grows where the normal's Y is less */
+    inputs_list vertices, triangles;
+} facet_input;
+
 /* Every member is 4 bytes wide, so there is no padding to hash. */
 typedef struct chunk_inputs {
     uint32_t size; /* of the whole block */
     uint32_t algorithm, seed, candidates;
-    int32_t chunk_x, chunk_z;
+    int32_t chunk_x, chunk_z; /* on a sector: 0, and the facet's number in its mesh */
     float chunk_m, size_m[2];
     float survival; /* takes the whole number of candidates down to the exact density */
     float pull_m, clump_m, clumping;
@@ -77,6 +85,7 @@ typedef struct chunk_inputs {
     height_scale height_scale;
     window heights, presets, influences[INFLUENCE_COUNT];
     inputs_list species, mixes, volumes;
+    inputs_list facet; /* one on a sector, unless nothing can grow there */
 } chunk_inputs;
 
 /* Allocates `*inputs`, to be freed with free(). SWARD_NOT_READY means that tiles are wanted. */

@@ -65,6 +65,7 @@ sward_status kernel_choose(const char *name, const kernel **chosen, sward_error 
 void placer_free(placer *placer)
 {
     buffer_free(&placer->tables);
+    buffer_free(&placer->triangles);
     buffer_free(&placer->records);
 }
 
@@ -134,7 +135,7 @@ static bool make_tables(placer *placer, const chunk_inputs *inputs, kernel_job *
     job->control = control;
     job->cover = quads;
     job->presets = quads + cover->samples.count;
-    return true;
+    return inputs->facet.count == 0 || triangle_table_make(inputs, &placer->triangles, &job->triangles);
 }
 
 sward_status placer_place(placer *placer, const chunk_inputs *inputs, chunk *placed, sward_error *error)

@@ -18,7 +18,7 @@ sward_status kernel_choose(const char *name, const kernel **chosen, sward_error 
 /* One thread's working memory. Set `kernel` and zero the rest. */
 typedef struct placer {
     const kernel *kernel;
-    buffer tables, records;
+    buffer tables, triangles, records;
 } placer;
 
 void placer_free(placer *placer);

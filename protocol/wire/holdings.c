@@ -46,6 +46,13 @@ void put_held_chunk(buffer *out, chunk_id id, const chunk *chunk)
     section_close(out, section);
 }
 
+void put_held_pages(buffer *out, const entity *entity, unsigned slot)
+{
+    const size_t section = open_holding(out, HOLDING_PAGES, entity->kind, entity->id);
+    put_hash(out, entity_attachment_hash(entity, slot));
+    section_close(out, section);
+}
+
 sward_status take_holding(reader *in, holding *holding, sward_error *error)
 {
     reader body = reader_of(take_section(in));
@@ -67,6 +74,9 @@ sward_status take_holding(reader *in, holding *holding, sward_error *error)
         holding->cut = take_u8(&body);
         holding->key = take_hash(&body);
         holding->blades = take_hash(&body);
+        break;
+    case HOLDING_PAGES:
+        holding->key = take_hash(&body);
         break;
     default:
         body.failed = true;

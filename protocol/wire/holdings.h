@@ -10,7 +10,8 @@
 typedef enum holding_type {
     HOLDING_ENTITY = 1,
     HOLDING_LAYER = 2, /* after its surface */
-    HOLDING_CHUNK = 3
+    HOLDING_CHUNK = 3,
+    HOLDING_PAGES = 4 /* every page of the list whose hash is `key` */
 } holding_type;
 
 typedef struct holding {
@@ -33,6 +34,8 @@ typedef struct holding {
 void put_held_entity(buffer *out, const entity *entity);
 void put_held_layer(buffer *out, const surface *surface, sward_channel channel);
 void put_held_chunk(buffer *out, chunk_id id, const chunk *chunk);
+
+void put_held_pages(buffer *out, const entity *entity, unsigned slot);
 
 sward_status take_holding(reader *in, holding *holding, sward_error *error);
 

@@ -123,7 +123,7 @@ static void serve(slot *slot)
 {
     feed *feed = slot->feed;
     const surface *surface = level_surface(feed->live->current, slot->id.surface);
-    if (!surface || slot->id.number >= rect_area(terrain_chunks(surface)) || list_is_empty(&slot->waiters))
+    if (!surface || slot->id.number >= surface_chunk_count(surface) || list_is_empty(&slot->waiters))
         return;
     cached *inputs;
     sward_error error;
@@ -215,7 +215,7 @@ static void dirty_slot(slot *slot)
 static void dirty_chunks(void *context, const surface *surface, chunk_rect chunks)
 {
     feed *feed = context;
-    const chunk_rect all = terrain_chunks(surface);
+    const chunk_rect all = surface_chunks(surface);
     if (rect_area(chunks) <= feed->slots.count) {
         for (int32_t z = chunks.z0; z < chunks.z1; z++) {
             for (int32_t x = chunks.x0; x < chunks.x1; x++) {

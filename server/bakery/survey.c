@@ -79,7 +79,7 @@ static bool wants(survey *survey, uint32_t number, const chunk_inputs *inputs)
 
 static uint64_t chunks_of(const level *level, size_t surface_index)
 {
-    return rect_area(terrain_chunks(level_surface_at(level, surface_index)));
+    return surface_chunk_count(level_surface_at(level, surface_index));
 }
 
 /* Past a chunk that wants tiles, the next few are still tried, so that one fetch serves them all. */
@@ -87,7 +87,7 @@ static sward_status gather_job(survey *survey, survey_job *work, sward_error *er
 {
     const surface *surface = level_surface_at(survey->level, survey->next_surface);
     const uint64_t end = chunks_of(survey->level, survey->next_surface);
-    const uint32_t most = survey->stride.candidates_per_job / (terrain_candidates(surface) + 1) + 1;
+    const uint32_t most = survey->stride.candidates_per_job / (surface_candidates(surface) + 1) + 1;
     sward_status status = SWARD_OK;
     size_t bytes = 0, tried = 0;
     for (uint32_t number = survey->next_chunk;

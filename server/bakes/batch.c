@@ -65,7 +65,7 @@ static void mark_chunks(void *context, const surface *surface, chunk_rect chunks
         index++;
     uint8_t *dirty = marking->batch->surfaces[index].dirty;
     for (int32_t z = chunks.z0; dirty && !rect_is_empty(chunks) && z < chunks.z1; z++)
-        memset(dirty + rect_index(terrain_chunks(surface), chunks.x0, z), true, rect_width(chunks));
+        memset(dirty + rect_index(surface_chunks(surface), chunks.x0, z), true, rect_width(chunks));
 }
 
 uint64_t batch_mark_changes(batch *batch, const level *level)

@@ -1,5 +1,6 @@
 /* Warnings about edits that are valid, but will not do what was probably meant. */
 #include "commands/call.h"
+#include "model/layout.h"
 
 #define VAST_CHUNKS 1000000
 
@@ -8,12 +9,13 @@ static void advise_on_volume(call *call, const level *level, const volume *volum
     const bounds box = volume_bounds(volume);
     bool reaches = false;
     for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
-        const bounds terrain = terrain_bounds(level_surface_at(level, i));
-        reaches |= bounds_overlap(&box, &terrain);
+        const bounds ground = surface_bounds(level_surface_at(level, i));
+        reaches |= bounds_overlap(&box, &ground);
     }
     if (!reaches)
-        call_remark(call, "warnings",
-                    "the volume reaches no terrain; it acts only on the roots inside it, so check its Y too");
+        call_remark(
+            call, "warnings",
+            "the volume reaches no terrain or mesh; it acts only on the roots inside it, so check its Y too");
     if (volume->mode == MODE_MULTIPLY && volume->dryness > 0 && call_setting(call, "dryness") &&
         !call_setting(call, "mode"))
         call_remark(
@@ -31,7 +33,7 @@ static void advise_on_surface(call *call, const surface *surface)
         call_remark(
             call, "warnings",
             "map-size is for maps yet to be made; \"sward map resize\" changes the one that there is");
-    const size_t chunks = rect_area(terrain_chunks(surface));
+    const size_t chunks = surface_chunk_count(surface);
     if (call_setting(call, "size") && chunks > VAST_CHUNKS)
         call_remark(
             call, "warnings",

@@ -10,7 +10,7 @@ static void free_import(void *state)
         spool_discard(import->files[i]);
     for (int i = 0; i < SWARD_CHANNEL_COUNT; i++)
         layer_free(&import->layers[i]);
-    for (int i = 0; i < ENTITY_ATTACHMENTS; i++)
+    for (int i = 0; i < SPECIES_ATTACHMENTS; i++)
         buffer_free(&import->attachments[i]);
     buffer_free(&import->description);
     buffer_free(&import->transfer.result);

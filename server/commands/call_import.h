@@ -16,7 +16,7 @@ typedef struct import {
     call_step *next;
     json_t *request, *report; /* the importer's */
     layer layers[SWARD_CHANNEL_COUNT];
-    buffer attachments[ENTITY_ATTACHMENTS];
+    buffer attachments[SPECIES_ATTACHMENTS];
     bool imported_again;
     hash128 revision;
     buffer description; /* of a level to import, and that level */

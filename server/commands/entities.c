@@ -49,7 +49,7 @@ static sward_status put_creation(call *call, const level *level, buffer *edit, s
 
 static sward_status put_changes(const call *call, const level *level, buffer *edit, sward_error *error)
 {
-    for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS; slot++)
+    for (unsigned slot = 0; slot < SPECIES_ATTACHMENTS; slot++)
         if (import_of(call)->attachments[slot].size > 0)
             edit_put_attach(edit, call->kind, call->subject, slot,
                             buffer_span(&import_of(call)->attachments[slot]));
@@ -78,15 +78,15 @@ static sward_status compose_change(call *call, const level *level, buffer *edit,
 
 static const struct {
     const char *argument, *request;
-} species_files[ENTITY_ATTACHMENTS] = {
+} species_files[SPECIES_ATTACHMENTS] = {
     [SPECIES_MESH] = {"mesh", "plant-mesh"}, [SPECIES_TEXTURE] = {"texture", "plant-texture"}};
 
-/* The first file that was given and has not been read; ENTITY_ATTACHMENTS if there is none. */
+/* The first file that was given and has not been read; SPECIES_ATTACHMENTS if there is none. */
 static unsigned next_file(const call *call)
 {
     unsigned slot = 0;
-    while (slot < ENTITY_ATTACHMENTS && (!call_argument(call, species_files[slot].argument) ||
-                                         import_of(call)->attachments[slot].size > 0))
+    while (slot < SPECIES_ATTACHMENTS && (!call_argument(call, species_files[slot].argument) ||
+                                          import_of(call)->attachments[slot].size > 0))
         slot++;
     return slot;
 }
@@ -96,7 +96,7 @@ static call_step read_files;
 static sward_status keep_file(call *call, sward_error *error)
 {
     const unsigned slot = next_file(call);
-    if (slot == ENTITY_ATTACHMENTS || import_of(call)->transfer.result.size == 0)
+    if (slot == SPECIES_ATTACHMENTS || import_of(call)->transfer.result.size == 0)
         return failure(error, SWARD_MALFORMED, "the importer made nothing of the file");
     import_of(call)->attachments[slot] = import_of(call)->transfer.result;
     import_of(call)->transfer.result = (buffer){0};
@@ -111,7 +111,7 @@ static sward_status keep_file(call *call, sward_error *error)
 static sward_status read_files(call *call, sward_error *error)
 {
     const unsigned slot = next_file(call);
-    if (slot == ENTITY_ATTACHMENTS)
+    if (slot == SPECIES_ATTACHMENTS)
         return call_edit(call, call->compose);
     TRY(call_request(call, species_files[slot].request, species_files[slot].argument, error));
     return call_import(call, keep_file, error);

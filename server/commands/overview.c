@@ -37,7 +37,7 @@ static json_t *surface_extras(const level *level, const surface *surface)
     if (surface_fingerprints(level, surface, PLACEMENT_ALGORITHM, &prints, NULL) != SWARD_OK)
         return NULL;
     return json_pack("{ss sI so so so so s{so so}}", "kind", "terrain", "chunks",
-                     (json_int_t)rect_area(terrain_chunks(surface)), "heights",
+                     (json_int_t)surface_chunk_count(surface), "heights",
                      layer_overview(surface, SWARD_CHANNEL_TERRAIN), "map", control_map_overview(surface),
                      "ground", layer_overview(surface, SWARD_CHANNEL_COVER), "presets",
                      layer_overview(surface, SWARD_CHANNEL_PRESETS), "fingerprints", "placement",

@@ -73,5 +73,7 @@ static sward_status claim_layer(mirror *mirror, const level *current, holding *h
 sward_status mirror_claim(mirror *mirror, const level *current, holding *held, sward_error *error)
 {
     mirror->complete = false;
+    if (held->type == HOLDING_PAGES)
+        return shipments_claim(&mirror->shipments, held->key, error);
     return (held->type == HOLDING_ENTITY ? claim_entity : claim_layer)(mirror, current, held, error);
 }

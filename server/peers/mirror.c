@@ -1,7 +1,7 @@
 #include "peers/mirror.h"
 
+#include "edit/changes.h"
 #include "edit/describe.h"
-#include "model/terrain.h"
 
 #include <string.h>
 
@@ -16,6 +16,7 @@ void mirror_free(mirror *mirror)
 {
     level_release(mirror->described);
     catalog_release(mirror->surfaces);
+    shipments_free(&mirror->shipments);
     tile_pool_free(&mirror->strangers);
     memset(mirror, 0, sizeof *mirror);
 }
@@ -29,8 +30,17 @@ void mirror_look(mirror *mirror, const view *view)
     mirror->complete = false;
 }
 
+static bool wants_box(const mirror *mirror, bounds box)
+{
+    return (mirror->wants_samples && bounds_overlap(&box, &mirror->area)) ||
+           (mirror->derives && bounds_overlap(&box, &mirror->derived));
+}
+
+/* An atlas has no near and far part, so a sector's maps are sent whole. */
 static tile_rect wanted_tiles(const mirror *mirror, const surface *surface, sward_channel channel)
 {
+    if (surface_is_sector(surface))
+        return wants_box(mirror, surface_bounds(surface)) ? EVERY_TILE : (tile_rect){0};
     texel_rect texels =
         mirror->wants_samples ? terrain_samples_in(surface, channel, mirror->area) : (texel_rect){0};
     const chunk_rect chunks = mirror->derives && channel_places(channel)
@@ -134,17 +144,38 @@ static void send_surface(mirror *mirror, const surface *current, sending *sendin
     }
 }
 
+static void send_meshes(mirror *mirror, const surface *current, sending *sending)
+{
+    sector_for_each (each, current->sector) {
+        if (sending->budget == 0 || !wants_box(mirror, bounds_moved(each->bounds, current->origin)))
+            continue;
+        const sward_status status =
+            shipments_send(&mirror->shipments, each->mesh, &sending->budget, sending->edit, NULL);
+        sending->tiles_missing |= status == SWARD_NOT_READY;
+        sending->failed |= status == SWARD_NO_MEMORY;
+    }
+}
+
 sward_status mirror_update(mirror *mirror, level *current, size_t budget, buffer *edit, sward_error *error)
 {
     describe_structure(edit, mirror->described, current);
+    const bool meshes_changed = mirror->described->catalogs[ENTITY_MESH] != current->catalogs[ENTITY_MESH];
+    if (meshes_changed)
+        shipments_follow(&mirror->shipments, current);
+    const bool may_lack_meshes =
+        meshes_changed || !mirror->complete || layout_changed(mirror->described, current);
     if (!follow_structure(mirror, current))
         return out_of_memory(error);
 
     sending sending = {.edit = edit, .budget = budget};
     catalog_walk walk = level_walk(mirror->complete ? mirror->described : NULL, current, ENTITY_SURFACE);
-    while ((mirror->wants_samples || mirror->derives) && sending.budget > 0 && catalog_walk_next(&walk))
-        if (walk.is)
-            send_surface(mirror, (const surface *)walk.is, &sending);
+    while ((mirror->wants_samples || mirror->derives) && sending.budget > 0 && catalog_walk_next(&walk)) {
+        const surface *is = (const surface *)walk.is;
+        if (is)
+            send_surface(mirror, is, &sending);
+        if (is && surface_is_sector(is) && may_lack_meshes)
+            send_meshes(mirror, is, &sending);
+    }
 
     level_retain(current);
     level_release(mirror->described);

@@ -7,14 +7,16 @@
 
 #include "edit/marks.h"
 #include "model/level.h"
+#include "peers/shipments.h"
 #include "wire/holdings.h"
 #include "wire/message.h"
 
 typedef struct mirror {
     level *described;  /* the client has the entities and layer shapes of this */
     catalog *surfaces; /* only their channels are used: the tiles that the client has */
-    bounds area;       /* where it wants samples */
-    bounds derived;    /* where it places chunks itself, and so wants all that they read */
+    shipments shipments;
+    bounds area;    /* where it wants samples */
+    bounds derived; /* where it places chunks itself, and so wants all that they read */
     bool wants_samples, derives;
     bool complete;       /* it has every tile of `described` within the area */
     tile_pool strangers; /* for tiles that the client has and the level has not */
@@ -25,7 +27,8 @@ void mirror_free(mirror *mirror);
 
 void mirror_look(mirror *mirror, const view *view);
 
-/* claims.c: notes an entity or a layer that a client still holds. Call it only before the first update. */
+/* claims.c: notes an entity, a layer or pages that a client still holds. Call it only before the first
+ * update. */
 sward_status mirror_claim(mirror *mirror, const level *current, holding *held, sward_error *error);
 
 static inline bool mirror_is_current(const mirror *mirror, const level *current)

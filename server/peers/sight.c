@@ -1,7 +1,7 @@
 #include "peers/sight.h"
 
 #include "base/exact.h"
-#include "model/terrain.h"
+#include "model/layout.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,7 +31,31 @@ static double gap_m(const surface *surface, double local_m, int32_t chunk)
     return exact_max(0, fabs(local_m - (chunk + 0.5) * surface->chunk_m) - surface->chunk_m / 2);
 }
 
-static sward_status sight_surface(const surface *surface, const view *view, buffer *sighted,
+static sward_status sight(const view *view, sighted_chunk chunk, buffer *sighted, sward_error *error)
+{
+    if (chunk.distance_squared > view->blades_radius_m * view->blades_radius_m)
+        return SWARD_OK;
+    if (sighted->size == VIEW_MAX_CHUNKS * sizeof chunk)
+        return failure(error, SWARD_TOO_LARGE,
+                       "the view takes in more than %d chunks; look at a smaller radius", VIEW_MAX_CHUNKS);
+    put_bytes(sighted, &chunk, sizeof chunk);
+    return sighted->failed ? out_of_memory(error) : SWARD_OK;
+}
+
+static sward_status sight_sector(const surface *sector, const view *view, buffer *sighted, sward_error *error)
+{
+    const chunk_rect near =
+        surface_chunks_around(sector, bounds_around(view->x, view->z, view->blades_radius_m));
+    for (uint32_t number = (uint32_t)near.x0; number < (uint32_t)near.x1; number++) {
+        const bounds box = surface_chunk_bounds(sector, number);
+        const double dx = view->x - exact_clamp(view->x, box.low[0], box.high[0]);
+        const double dz = view->z - exact_clamp(view->z, box.low[2], box.high[2]);
+        TRY(sight(view, (sighted_chunk){dx * dx + dz * dz, {sector->entity.id, number}}, sighted, error));
+    }
+    return SWARD_OK;
+}
+
+static sward_status sight_terrain(const surface *surface, const view *view, buffer *sighted,
                                   sward_error *error)
 {
     const double radius_m = view->blades_radius_m;
@@ -45,16 +69,10 @@ static sward_status sight_surface(const surface *surface, const view *view, buff
             const double dx = gap_m(surface, view->x - surface->origin[0], x);
             const sighted_chunk chunk = {dx * dx + dz * dz,
                                          {surface->entity.id, (uint32_t)rect_index(all, x, z)}};
-            if (chunk.distance_squared > radius_m * radius_m)
-                continue;
-            if (sighted->size == VIEW_MAX_CHUNKS * sizeof chunk)
-                return failure(error, SWARD_TOO_LARGE,
-                               "the view takes in more than %d chunks; look at a smaller radius",
-                               VIEW_MAX_CHUNKS);
-            put_bytes(sighted, &chunk, sizeof chunk);
+            TRY(sight(view, chunk, sighted, error));
         }
     }
-    return sighted->failed ? out_of_memory(error) : SWARD_OK;
+    return SWARD_OK;
 }
 
 /* A quarter of the blades, three times as far away, are still as many to a pixel as a renderer draws. */
@@ -71,8 +89,10 @@ sward_status chunks_in_sight(const level *level, const view *view, buffer *chunk
     buffer sighted = {0};
     sward_status status = SWARD_OK;
     for (size_t i = 0;
-         i < level_count(level, ENTITY_SURFACE) && view->blades_radius_m >= 0 && status == SWARD_OK; i++)
-        status = sight_surface(level_surface_at(level, i), view, &sighted, error);
+         i < level_count(level, ENTITY_SURFACE) && view->blades_radius_m >= 0 && status == SWARD_OK; i++) {
+        const surface *surface = level_surface_at(level, i);
+        status = (surface_is_sector(surface) ? sight_sector : sight_terrain)(surface, view, &sighted, error);
+    }
 
     sighted_chunk *sorted = (void *)sighted.data;
     const size_t count = status == SWARD_OK ? sighted.size / sizeof *sorted : 0;

@@ -22,7 +22,7 @@ void exercise_level(const level *level)
         must(surface_fingerprints(copy, level_surface_at(copy, i), PLACEMENT_ALGORITHM, &copied, NULL), NULL);
         promise(memcmp(&prints, &copied, sizeof prints) == 0);
         chunk placed;
-        const uint32_t last = (uint32_t)rect_area(terrain_chunks(surface)) - 1;
+        const uint32_t last = surface_chunk_count(surface) - 1;
         if (terrain_candidates(surface) <= CHEAP_CANDIDATES)
             accepted(placer_place_chunk(&placer, level, surface, last, &placed, &error), &error);
     }

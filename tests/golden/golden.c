@@ -1,14 +1,14 @@
 /* One hash pins placement. It must come out of every kernel, compiler and processor. A change that moves it
  * must also raise PLACEMENT_ALGORITHM, since it makes every bake stale. */
 #include "model/fingerprint.h"
-#include "scenes/scenes.h"
+#include "scenes/sectors.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define GOLDEN_ALGORITHM 1
-#define GOLDEN_HASH "7320ee77e9004f996c5d99fef45eba36"
+#define GOLDEN_HASH "08ac7429e94c39e6400752d64d343b9f"
 
 _Static_assert(PLACEMENT_ALGORITHM == GOLDEN_ALGORITHM, "a new algorithm needs a new golden hash");
 
@@ -29,10 +29,16 @@ static void start_rough_scene(scene *scene)
 
 static hash128 hash_scene(scene *scene, const kernel *kernel)
 {
-    fingerprints prints;
-    must(surface_fingerprints(scene->level, scene_ground(scene), PLACEMENT_ALGORITHM, &prints, NULL), NULL);
+    hash128 hash = {0};
     scene->placer.kernel = kernel;
-    return hash_pair(content_of(&scene->placer, scene->level, scene_ground(scene)), prints.placement);
+    for (size_t i = 0; i < level_count(scene->level, ENTITY_SURFACE); i++) {
+        const surface *surface = level_surface_at(scene->level, i);
+        fingerprints prints;
+        must(surface_fingerprints(scene->level, surface, PLACEMENT_ALGORITHM, &prints, NULL), NULL);
+        hash =
+            hash_pair(hash, hash_pair(content_of(&scene->placer, scene->level, surface), prints.placement));
+    }
+    return hash;
 }
 
 int main(void)
@@ -40,6 +46,7 @@ int main(void)
     scene full, rough;
     scene_start_with_everything(&full);
     start_rough_scene(&rough);
+    scene_add_everything_sector(&rough);
     int passed = 0, failed = 0;
     for (size_t i = 0; kernel_at(i); i++) {
         const hash_text hash =

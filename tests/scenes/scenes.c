@@ -256,7 +256,7 @@ chunk *scene_place(scene *scene, uint32_t number)
 hash128 content_of(placer *placer, const level *level, const surface *surface)
 {
     hash128 content = {0};
-    for (uint32_t number = 0; number < rect_area(terrain_chunks(surface)); number++) {
+    for (uint32_t number = 0; number < surface_chunk_count(surface); number++) {
         sward_error error;
         chunk placed;
         must(placer_place_chunk(placer, level, surface, number, &placed, &error), &error);

@@ -144,11 +144,64 @@ TEST(each_setting_moves_its_own_fingerprint_and_only_placement_changes_blades)
     }
 }
 
+/* clang-format off */
+static const struct {
+    entity_kind kind;
+    enum moves moves;
+    setting change;
+} sector_cases[] = {
+    {ENTITY_SURFACE, PLACEMENT, {"upright", {{1}}}},
+    {ENTITY_SURFACE, NEITHER, {"texel-size", {{1}}}},
+    {ENTITY_MESH, PLACEMENT, {"plot", {{1024, 0}}}},
+    {ENTITY_MESH, PLACEMENT, {"at", {{0, 1, 0}}}},
+    {ENTITY_MESH, PLACEMENT, {"rotate", {{0, 10, 0}}}},
+    {ENTITY_MESH, PLACEMENT, {"paintable", {{0}}}},
+    {ENTITY_MESH, PLACEMENT, {"seed", {{7}}}},
+    {ENTITY_MESH, NEITHER, {"scale", {{2, 2, 2}}}}, /* these two act through the geometry */
+    {ENTITY_MESH, NEITHER, {"texel-size", {{1}}}},
+    {ENTITY_MESH, RENDERING, {"barren-colour", {{1, 0, 0}}}},
+    {ENTITY_MESH, RENDERING, {"enriched-colour", {{1, 0, 0}}}},
+    {ENTITY_MESH, RENDERING, {"texture-size", {{3}}}},
+};
+/* clang-format on */
+
+TEST(so_does_each_setting_of_a_sector_or_a_mesh)
+{
+    for (size_t i = 0; i < COUNT_OF(sector_cases); i++) {
+        scene scene;
+        scene_start(&scene, 8, 8);
+        const uint32_t sector = scene_add_sector(&scene, "yard"),
+                       hut = scene_add_hut(&scene, sector, "hut", NULL);
+        scene_sphere(&scene, sector, brush_for(SWARD_CHANNEL_DENSITY, 1, 9), 0, 0, 0);
+        fingerprints prints[2];
+        hash128 blades[2];
+        for (int changed = 0; changed < 2; changed++) {
+            if (changed)
+                scene_set(&scene, sector_cases[i].kind, sector_cases[i].kind == ENTITY_MESH ? hut : sector,
+                          sector_cases[i].change.name, sector_cases[i].change.value);
+            const surface *surface = level_surface(scene.level, sector);
+            must(surface_fingerprints(scene.level, surface, PLACEMENT_ALGORITHM, &prints[changed], NULL),
+                 NULL);
+            blades[changed] = content_of(&scene.placer, scene.level, surface);
+        }
+        assert_int_equal(hash_equal(prints[0].placement, prints[1].placement),
+                         sector_cases[i].moves != PLACEMENT);
+        assert_int_equal(hash_equal(prints[0].rendering, prints[1].rendering),
+                         sector_cases[i].moves != RENDERING);
+        assert_int_equal(hash_equal(blades[0], blades[1]), sector_cases[i].moves != PLACEMENT);
+        scene_end(&scene);
+    }
+}
+
 TEST(those_cases_cover_every_setting)
 {
     for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++) {
         for (const field *field = entity_classes[kind]->fields; field->name; field++) {
-            bool covered = false;
+            /* These two say what a thing is and where it belongs, and never change. */
+            bool covered = strcmp(field->name, "kind") == 0 || strcmp(field->name, "sector") == 0;
+            for (size_t i = 0; i < COUNT_OF(sector_cases); i++)
+                covered |=
+                    sector_cases[i].kind == kind && strcmp(sector_cases[i].change.name, field->name) == 0;
             for (size_t i = 0; i < COUNT_OF(cases); i++)
                 covered |= cases[i].kind == kind && strcmp(cases[i].change.name, field->name) == 0;
             if (!covered)
@@ -223,6 +276,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_setting_moves_its_own_fingerprint_and_only_placement_changes_blades),
+        cmocka_unit_test(so_does_each_setting_of_a_sector_or_a_mesh),
         cmocka_unit_test(those_cases_cover_every_setting),
         cmocka_unit_test(each_channel_moves_its_own_fingerprint_and_painting_it_back_returns_it),
         cmocka_unit_test(ground_heights_and_the_algorithm_count_and_far_volumes_do_not),

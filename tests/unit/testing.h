@@ -2,7 +2,7 @@
 #ifndef SWARD_TESTS_TESTING_H
 #define SWARD_TESTS_TESTING_H
 
-#include "scenes/scenes.h"
+#include "scenes/sectors.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -56,7 +56,7 @@ static inline meadow meadow_of(scene *scene, const surface *surface)
 {
     buffer all = {0};
     buffer_extend(&all, 0);
-    for (uint32_t number = 0; number < rect_area(terrain_chunks(surface)); number++) {
+    for (uint32_t number = 0; number < surface_chunk_count(surface); number++) {
         chunk placed;
         must(placer_place_chunk(&scene->placer, scene->level, surface, number, &placed, NULL), NULL);
         for (uint32_t i = 0; i < placed.run_count; i++)

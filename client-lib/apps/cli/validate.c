@@ -93,7 +93,7 @@ static sward_status read_own_level(checking *checking, sward_error *error)
 static sward_status place_and_compare(checking *checking, const surface *surface, const buffer *index,
                                       sward_error *error)
 {
-    for (uint32_t number = 0; number < rect_area(terrain_chunks(surface)); number++) {
+    for (uint32_t number = 0; number < surface_chunk_count(surface); number++) {
         chunk placed;
         stored_chunk stored;
         payload_index_find(index, number, &stored);

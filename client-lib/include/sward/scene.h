@@ -14,14 +14,15 @@ extern "C" {
 
 typedef struct sward_scene sward_scene;
 
-/* --- Surfaces, species, presets and volumes --- */
+/* --- Surfaces, species, presets, volumes and meshes --- */
 
 typedef enum sward_kind {
     SWARD_KIND_LEVEL = 0, /* there is one, with id 1 */
     SWARD_KIND_SPECIES = 1,
     SWARD_KIND_PRESET = 2, /* its id is its byte in preset maps */
     SWARD_KIND_SURFACE = 3,
-    SWARD_KIND_VOLUME = 4
+    SWARD_KIND_VOLUME = 4,
+    SWARD_KIND_MESH = 5 /* see sward/sector.h */
 } sward_kind;
 
 /* The id of the thing at `index`, by rising id; 0 past the last. */
@@ -39,6 +40,12 @@ SWARD_API const char *sward_scene_name(const sward_scene *scene, sward_kind kind
  * setting is unknown or is "none". */
 SWARD_API int sward_scene_setting(const sward_scene *scene, sward_kind kind, uint32_t id, const char *name,
                                   double numbers[3]);
+
+/* Where in the world the roots on a surface can be, and those of one chunk. Y may be infinite on a terrain.
+ * False if there is no such thing, or it is a sector without meshes. */
+SWARD_API bool sward_scene_bounds(const sward_scene *scene, uint32_t surface, double low[3], double high[3]);
+SWARD_API bool sward_scene_chunk_bounds(const sward_scene *scene, uint32_t surface, uint32_t chunk,
+                                        double low[3], double high[3]);
 
 /* --- Heights and maps --- */
 
@@ -74,17 +81,19 @@ SWARD_API sward_status sward_scene_read_texels(const sward_scene *scene, uint32_
 SWARD_API sward_status sward_scene_read_heights(const sward_scene *scene, uint32_t surface,
                                                 sward_rect samples, float *metres, sward_error *error);
 
-/* The world Y of a terrain's triangle at world X and Z. False off the terrain, or over a hole. */
+/* The world Y of a terrain's triangle at world X and Z, or of a sector's topmost. False off the surface, or
+ * over a hole. */
 SWARD_API bool sward_scene_ground(const sward_scene *scene, uint32_t surface, double x, double z, double *y);
 
 /* The preset brush's pick tool: the id of the preset that grows at world X and Z. It is 0 where the map is
- * empty, and off the terrain; keep the selection then. */
+ * empty, and off the surface; keep the selection then. For a wall or an underside, see sward_scene_cast. */
 SWARD_API uint32_t sward_scene_preset_at(const sward_scene *scene, uint32_t surface, double x, double z);
 
 /* --- Blades ---
  *
- * A terrain's chunks are numbered row by row, with ceil(size X / chunk-size) in a row. A run is one species
- * in one chunk. Any leading part of a run covers its chunk evenly, so draw fewer to draw it from afar. */
+ * A terrain's chunks are numbered row by row, with ceil(size X / chunk-size) in a row; a sector's go mesh by
+ * mesh. A run is one species in one chunk. Any leading part of a run covers its chunk evenly, so draw fewer
+ * to draw it from afar. */
 
 /* Converts records `first` to `first + count - 1` of a run, which must have them. */
 SWARD_API sward_status sward_scene_read_blades(const sward_scene *scene, uint32_t surface, uint32_t chunk,
@@ -102,8 +111,8 @@ SWARD_API void sward_scene_content(const sward_scene *scene, uint32_t surface, c
 
 /* Ignore types that you do not know. */
 typedef enum sward_event_type {
-    /* Surfaces, species, presets or volumes came, went or changed, or a channel got another grid. Samples of
-     * a new grid are neutral until SWARD_EVENT_TEXELS says otherwise. */
+    /* Surfaces, species, presets, volumes or meshes came, went or changed, or a channel got another grid.
+     * Samples of a new grid are neutral until SWARD_EVENT_TEXELS says otherwise. */
     SWARD_EVENT_SETTINGS = 1,
 
     /* `texels` of `channel` of `surface` changed. */
@@ -141,7 +150,11 @@ typedef enum sward_event_type {
 
     /* While the scene is not synced, as under a moving brush or camera: what it does hold shows every edit up
      * to number `sequence`. */
-    SWARD_EVENT_PROGRESS = 13
+    SWARD_EVENT_PROGRESS = 13,
+
+    /* The triangles and images of `mesh` of `surface` can be read now, for the first time since they changed.
+     */
+    SWARD_EVENT_MESH = 14
 } sward_event_type;
 
 /* Members that a type does not name are zero. */
@@ -156,6 +169,7 @@ typedef struct sward_event {
     uint64_t batch, sequence;
     const sward_error *error;
     const char *reply;
+    uint32_t mesh;
 } sward_event;
 
 /* May read the scene, paint and subscribe, but must not poll, receive, close or destroy. */

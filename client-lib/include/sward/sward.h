@@ -53,6 +53,7 @@
 #include "sward/replica.h"
 #include "sward/runtime.h"
 #include "sward/scene.h"
+#include "sward/sector.h"
 #include "sward/team.h"
 
 #endif

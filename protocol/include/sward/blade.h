@@ -11,7 +11,8 @@
 /* 24 bytes, little-endian, without padding.
  *
  * A direction `d` is the angle a = 2 pi d / 256 about the growth axis; on a terrain it points along
- * (cos a, 0, sin a).
+ * (cos a, 0, sin a). On a sector, turn that by the shortest rotation from up to the axis; or if the axis is
+ * straight down, by half a turn about X.
  *
  * A unit vector is folded onto an octahedron. With (x, z) = bytes / 127 and y = 1 - |x| - |z|: where y < 0,
  * replace (x, z) by ((1 - |z|) sign x, (1 - |x|) sign z); then normalise. (0, 0) is straight up. */

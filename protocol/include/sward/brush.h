@@ -11,10 +11,11 @@
 extern "C" {
 #endif
 
-/* One grid of samples that spans a surface. Column 0 is local x = 0, and row 0 is local z = 0. */
+/* One grid of samples that spans a surface. On a terrain, column 0 is local x = 0, and row 0 is local z = 0.
+ */
 typedef enum sward_channel {
     /* The control map. */
-    SWARD_CHANNEL_DENSITY = 0, /* bytes 0..255 are 0..1; neutral is 255 */
+    SWARD_CHANNEL_DENSITY = 0, /* bytes 0..255 are 0..1; neutral is 255, or 0 on a sector */
     SWARD_CHANNEL_HEIGHT = 1,  /* 0..128 are 0..1x and 128..255 are 1..2x; neutral is 128 */
     SWARD_CHANNEL_DRYNESS = 2, /* 0..255 are 0..1; neutral is 0 */
     SWARD_CHANNEL_WIND = 3,    /* as height, but 127, 128 and 129 all mean 1x */
@@ -33,8 +34,9 @@ typedef enum sward_tool {
     SWARD_TOOL_ERASE_SELECTED = 3 /* preset map: erase only where it holds `value` */
 } sward_tool;
 
-/* A round brush. A texel's coverage is `strength` out to `hardness * radius_m` from the path, and falls
- * smoothly to 0 at `radius_m`. The preset map has no soft edge: it takes the whole disc. */
+/* A disc on a terrain, and a sphere on a sector. A texel's coverage is `strength` out to `hardness *
+ * radius_m` from the path, and falls smoothly to 0 at `radius_m`. The preset map has no soft edge: it takes
+ * the whole disc. */
 typedef struct sward_brush {
     uint32_t size; /* of this struct */
     sward_channel channel;

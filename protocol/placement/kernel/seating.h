@@ -19,12 +19,12 @@ LANES_INLINE footing footing_in(const window *window, const sites *sites, int32_
                      u - to_floats(column), v - to_floats(row)};
 }
 
-LANES_INLINE words packed_normal(floats gradient_x, floats gradient_z)
+LANES_INLINE words stance_on(floats gradient_x, floats gradient_z)
 {
     const floats scale = -127.0F / (magnitude(gradient_x) + magnitude(gradient_z) + 1);
     const ints x = to_ints(gradient_x * scale + 256.5F);
     const ints z = to_ints(gradient_z * scale + 256.5F);
-    return (words)((x & 255) | (z & 255) << 8);
+    return ((words)x & 255) << 16 | (words)z << 24;
 }
 
 LANES_INLINE void find_footings(const kernel_job *job, sites *sites)
@@ -42,7 +42,7 @@ LANES_INLINE void seat(const kernel_job *job, sites *sites)
     const window *window = &inputs->heights;
     if (window->samples.count == 1) {
         sites->y = all_floats(job->heights[0].metres[0]);
-        sites->normal = (words){0};
+        sites->stance = (words){0};
     } else {
         /* A triangle has the two ends of the diagonal, and a corner at which its legs meet. The other
          * diagonal is the main one, mirrored in X. */
@@ -61,7 +61,7 @@ LANES_INLINE void seat(const kernel_job *job, sites *sites)
         const floats gradient_z = rise_v * window->axes[1].per_m;
 
         sites->y = start + rise_u * u + rise_v * v;
-        sites->normal = packed_normal(gradient_x, gradient_z);
+        sites->stance = stance_on(gradient_x, gradient_z);
         sites->alive &= (greater(greater(start, corner), end) < TERRAIN_HOLE) &
                         (gradient_x * gradient_x + gradient_z * gradient_z <= inputs->max_gradient_squared);
     }

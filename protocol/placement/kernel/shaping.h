@@ -135,7 +135,7 @@ LANES_INLINE void pack(const sites *sites, words record[8])
     record[4] = steps_of(sites->height) | steps_of(sites->width) << 16;
     record[5] = direction_steps(sites->facing) | direction_steps(sites->lean_direction) << 16;
     record[6] = (words)(to_ints(sites->lean + 0.5F) | dryness << 8 | sites->tint << 16);
-    record[7] = sites->normal << 16;
+    record[7] = sites->stance;
 }
 
 #endif

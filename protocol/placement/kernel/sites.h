@@ -17,7 +17,7 @@ typedef struct sites {
     words id;
     words chance;                /* its own random bits, the same whatever is painted */
     floats x, y, z;              /* the root, in local metres */
-    words normal;                /* the ground's, packed as in a record */
+    words stance;                /* its growth axis and the ground's normal, packed as in a record */
     words clump;                 /* the random bits that its clump shares */
     floats outward_x, outward_z; /* from the clump's centre, in clumps */
     footing in_heights, in_control;

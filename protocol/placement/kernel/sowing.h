@@ -1,4 +1,4 @@
-/* The stages that find where a terrain's candidates stand. */
+/* The stages that spread candidates evenly, and gather them in clumps. */
 #ifndef SWARD_KERNEL_SOWING_H
 #define SWARD_KERNEL_SOWING_H
 
@@ -38,26 +38,34 @@ LANES_INLINE words halves_reversed(words bits)
 }
 
 /* Candidate i stands at point i of a scrambled Sobol sequence. Its first 4^k points are a jittered grid for
- * every k, and the counts between are nearly as even, so any prefix thins the chunk without a pattern. */
-LANES_INLINE void sow(const chunk_inputs *inputs, const seeds *seeds, uint32_t first, sites *sites)
+ * every k, and the counts between are nearly as even, so any prefix thins the chunk without a pattern.
+ * Each half of the word is one coordinate. */
+LANES_INLINE words sobol_point(const seeds *seeds, words id)
 {
-    const words id = first + lane_numbers();
     words second = id;
     second ^= second >> 1 & 0x55555555U;
     second ^= second >> 2 & 0x33333333U;
     second ^= second >> 4 & 0x0f0f0f0fU;
     second ^= second >> 8 & 0x00ff00ffU;
     second ^= second >> 16;
-    const words point =
-        halves_reversed((scrambled(id, seeds->x) & 0xffff) | scrambled(second, seeds->z) << 16);
+    return halves_reversed((scrambled(id, seeds->x) & 0xffff) | scrambled(second, seeds->z) << 16);
+}
 
-    const float step_m = inputs->chunk_m * 0x1p-16F;
+LANES_INLINE void enrol(const chunk_inputs *inputs, const seeds *seeds, words id, sites *sites)
+{
     sites->id = id;
     sites->chance = stirred(id * LATTICE_X + seeds->chance);
+    sites->alive = (ints)id < (int32_t)inputs->candidates;
+}
+
+LANES_INLINE void sow(const chunk_inputs *inputs, const seeds *seeds, words id, sites *sites)
+{
+    const words point = sobol_point(seeds, id);
+    const float step_m = inputs->chunk_m * 0x1p-16F;
+    enrol(inputs, seeds, id, sites);
     sites->x = (float)inputs->chunk_x * inputs->chunk_m + (to_floats((ints)(point & 0xffff)) + 0.5F) * step_m;
     sites->z = (float)inputs->chunk_z * inputs->chunk_m + (to_floats((ints)(point >> 16)) + 0.5F) * step_m;
-    sites->alive = ((ints)id < (int32_t)inputs->candidates) & (sites->x < inputs->size_m[0]) &
-                   (sites->z < inputs->size_m[1]);
+    sites->alive &= (sites->x < inputs->size_m[0]) & (sites->z < inputs->size_m[1]);
 }
 
 /* A root that is pulled over the terrain's edge bounces back, which keeps the density right up to it. */
@@ -109,6 +117,10 @@ LANES_INLINE void join_clumps(const chunk_inputs *inputs, const seeds *seeds, si
     sites->outward_x = to_floats((ints)(away << 16) >> 16) * (1.0F / SQUARE_STEPS);
     sites->outward_z = to_floats((ints)away >> 16) * (1.0F / SQUARE_STEPS);
     sites->clump = stirred(spread);
+}
+
+LANES_INLINE void pull_together(const chunk_inputs *inputs, sites *sites)
+{
     sites->x = pulled(sites->x, sites->outward_x, inputs, inputs->size_m[0]);
     sites->z = pulled(sites->z, sites->outward_z, inputs, inputs->size_m[1]);
 }

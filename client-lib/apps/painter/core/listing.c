@@ -80,7 +80,7 @@ static void put_shares(buffer *out, const preset *preset)
 static void put_files(buffer *out, const entity *species)
 {
     put_format(out, ",\"files\":[");
-    for (unsigned slot = 0; slot < ENTITY_ATTACHMENTS; slot++) {
+    for (unsigned slot = 0; slot < SPECIES_ATTACHMENTS; slot++) {
         const attachment *file = species->attachments[slot];
         put_json_comma(out);
         put_format(out, "%u", file ? (uint32_t)file->hash.low : 0);
