@@ -36,7 +36,7 @@ static sward_status send_part(sward_replica *replica, const sward_point *points,
     edit_put_stroke(&edit, &part);
     const sward_status status = replica_send_batch(replica, MESSAGE_EDIT, &edit, error);
     if (status == SWARD_OK && count > 0) {
-        stroke->has_points = true;
+        stroke->has_points = stroke->has_painted = true;
         stroke->last = joined[part.point_count - 1];
     }
     if (status == SWARD_OK && replica->predicts)
@@ -116,11 +116,25 @@ sward_status sward_replica_add_points(sward_replica *replica, const sward_point 
     return replica->stroke.open ? send_points(replica, points, count, false, error) : no_open_stroke(error);
 }
 
+sward_status sward_replica_lift_stroke(sward_replica *replica, uint32_t surface, sward_error *error)
+{
+    open_stroke *stroke = &replica->stroke;
+    if (!stroke->open)
+        return no_open_stroke(error);
+    stroke->has_changed_surface |= stroke->has_painted && surface != stroke->part.surface;
+    stroke->has_points = false;
+    stroke->part.surface = surface;
+    return SWARD_OK;
+}
+
 sward_status sward_replica_end_stroke(sward_replica *replica, sward_error *error)
 {
     if (!replica->stroke.open)
         return no_open_stroke(error);
-    if (replica->stroke.has_points)
+    /* A last part for every surface ends the stroke on sectors too. */
+    if (replica->stroke.has_changed_surface)
+        replica->stroke.part.surface = EVERY_SURFACE;
+    if (replica->stroke.has_painted)
         TRY(send_part(replica, NULL, 0, true, error));
     replica->stroke.open = false;
     return SWARD_OK;

@@ -97,7 +97,7 @@ sward_status sward_replica_receive(sward_replica *replica, const void *bytes, si
         message message;
         TRY(take_message(&in, &message, error));
         replica->bytes_received += message.size;
-        if (message.type == MESSAGE_OPTIONAL)
+        if (message.type == MESSAGE_OPTIONAL || message.type == MESSAGE_PULSE)
             continue;
         const bool in_turn =
             message.type == MESSAGE_ERROR || replica->online != (message.type == MESSAGE_WELCOME);

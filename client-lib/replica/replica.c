@@ -19,6 +19,7 @@ static sward_status start(sward_replica *replica, const sward_replica_options *o
 {
     outbox_init(&replica->outbox);
     replica->predicts = options->predict;
+    replica->wants_pulse = options->pulse;
     replica->view = (view){.blades_radius_m = -1, .ground_radius_m = -1};
     snprintf(replica->artist, sizeof replica->artist, "%s", options->artist);
     TRY(scene_init(&replica->scene, options->on_event, options->user, error));

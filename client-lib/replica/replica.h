@@ -11,7 +11,9 @@
 #include "wire/patch.h"
 
 typedef struct open_stroke {
-    bool open, has_points;
+    bool open;
+    bool has_points; /* since it began, or was last lifted */
+    bool has_painted, has_changed_surface;
     stroke_part part;
     stroke_point last;
 } open_stroke;
@@ -31,7 +33,7 @@ struct sward_replica {
     placer placer;
     buffer expanded; /* the last MESSAGE_INPUTS or MESSAGE_REPLY */
     outbox outbox;
-    bool predicts;
+    bool predicts, wants_pulse;
     prediction prediction;
 
     uint32_t attempt;

@@ -49,6 +49,7 @@ static const layout layouts[] = {
     [MESSAGE_COLLEAGUES] = {"colleagues", true, {{0}}},
     [MESSAGE_LOCKS]      = {"locks",      true, {{0}}},
     [MESSAGE_PROGRESS]   = {"progress",   false, {FIELD(sequence)}},
+    [MESSAGE_PULSE]      = {"pulse",      false, {{0}}},
 };
 /* clang-format on */
 

@@ -17,6 +17,10 @@
 /* Of the edit in a MESSAGE_INPUTS, expanded. */
 #define INPUTS_MAX_BYTES (1 << 30)
 
+/* Of a hello: the client wants a MESSAGE_PULSE this often. */
+#define CAPABILITY_PULSE 1U
+#define PULSE_MS 1000
+
 /* The numbers never change. A receiver skips a type that it does not know from MESSAGE_OPTIONAL on. */
 typedef enum message_type {
     MESSAGE_HELLO = 1,
@@ -41,6 +45,7 @@ typedef enum message_type {
     MESSAGE_COLLEAGUES = 42,
     MESSAGE_LOCKS = 43,
     MESSAGE_PROGRESS = 44,
+    MESSAGE_PULSE = 45,
 
     MESSAGE_OPTIONAL = 128
 } message_type;

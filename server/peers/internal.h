@@ -26,7 +26,7 @@ struct peer {
 
     buffer inbox; /* whole messages that have not had their turn */
     size_t inbox_read;
-    alarm_call next_turn;
+    alarm_call next_turn, next_pulse;
     uint64_t paid_until_ns; /* see peer_charge */
     uint64_t open_strokes[MOST_OPEN_STROKES];
     size_t open_stroke_count;

@@ -71,6 +71,8 @@ static sward_status receive_hello(peer *peer, const message *message, sward_erro
     live_level_locks(peer->live, &lock_count);
     peer->owes_locks = lock_count > 0;
     peer->greeted = peer->owes_synced = true;
+    if (message->capabilities & CAPABILITY_PULSE)
+        alarm_set(&peer->next_pulse, PULSE_MS);
     peer_answer(peer, &(struct message){.type = MESSAGE_WELCOME,
                                         .version = PROTOCOL_VERSION,
                                         .identity = peer->commons->epoch,

@@ -157,6 +157,17 @@ static void on_feed_news(subscriber *subscriber, const sward_error *error)
     peer->wake(peer->context);
 }
 
+/* It does not wait to be asked, since a client is not read from during a long command. */
+static void send_pulse(alarm_call *alarm)
+{
+    peer *peer = CONTAINER_OF(alarm, struct peer, next_pulse);
+    if (peer_has_failed(peer))
+        return;
+    if (peer->answers.size == 0)
+        peer_answer(peer, &(message){.type = MESSAGE_PULSE});
+    alarm_set(alarm, PULSE_MS);
+}
+
 static void take_turn(alarm_call *alarm);
 
 peer *peer_new(peer_commons *commons, void (*wake)(void *context), void *context)
@@ -186,6 +197,7 @@ void peer_enter(peer *peer, live_level *live, feed *feed, const caller *caller)
     peer->live = live_level_retain(live);
     peer->caller = *caller;
     alarm_init(&peer->next_turn, live->services->clock, take_turn);
+    alarm_init(&peer->next_pulse, live->services->clock, send_pulse);
     live_level_observe(live, &peer->observer);
     subscriber_join(&peer->subscriber, feed);
     requests_init(&peer->requests, peer->commons->swardd);
@@ -205,6 +217,7 @@ void peer_free(peer *peer)
         subscriber_leave(&peer->subscriber);
         mirror_free(&peer->mirror);
         alarm_cancel(&peer->next_turn);
+        alarm_cancel(&peer->next_pulse);
         member_leave(&peer->member);
         recall_free(peer->recall);
         live_level_release(peer->live);

@@ -26,6 +26,10 @@ typedef struct sward_replica_options {
      * so that colour never waits for the line. Blades follow from the daemon. A stroke that is refused goes
      * again. */
     bool predict;
+
+    /* The daemon sends something every second, so that a transport which cannot ping, such as a browser's,
+     * can tell a dead line from a quiet one. */
+    bool pulse;
 } sward_replica_options;
 
 SWARD_API sward_replica_options sward_replica_defaults(void);
@@ -92,6 +96,11 @@ SWARD_API sward_status sward_replica_begin_stroke(sward_replica *replica, uint32
 SWARD_API sward_status sward_replica_add_points(sward_replica *replica, const sward_point *points,
                                                 size_t count, sward_error *error);
 SWARD_API sward_status sward_replica_end_stroke(sward_replica *replica, sward_error *error);
+
+/* Lifts the pen of the open stroke: its next point is not joined to its last, and it goes on over `surface`.
+ * It stays one stroke and one undo, across a gap, or from a terrain onto a sector. */
+SWARD_API sward_status sward_replica_lift_stroke(sward_replica *replica, uint32_t surface,
+                                                 sward_error *error);
 
 /* A whole stroke in one call. One point is a dab. */
 SWARD_API sward_status sward_replica_paint(sward_replica *replica, uint32_t surface, const sward_brush *brush,
