@@ -148,7 +148,7 @@ def test_colour_answers_before_the_daemon_does_and_closing_then_asks_first(page,
     try:
         page.drag(page.spot())
         page.until(lambda: redness() > before + 20)
-        page.until(lambda: page.text("#saving").startswith("Saving"))
+        page.until(lambda: page.text("#saving") != "Saved")
         assert would_ask()
     finally:
         daemon.process.send_signal(signal.SIGCONT)

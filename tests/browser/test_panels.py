@@ -66,7 +66,8 @@ def test_settings_go_both_ways_and_a_refusal_puts_the_number_back(page, daemon):
     page.settle()
     assert daemon.surface()["wind-speed"] == 9
     page.type(speed, "900")
-    page.until(lambda: "wind-speed" in page.text(".notice.error") and page.find(speed).get_property("value") == "9")
+    page.until(lambda: page.text(".notice.error").startswith("Wind speed must be from"))
+    page.until(lambda: page.find(speed).get_property("value") == "9")
     page.type(speed, "\ue003")
     page.until(lambda: page.find(speed).get_property("value") == "9")
     daemon.sward("set a sun-elevation=61")
@@ -91,6 +92,12 @@ def test_a_species_with_a_dropped_mesh_and_its_preset_are_added_and_removed(page
     weight = "#preset-mix label:last-child input"
     page.type(weight, "-1")
     page.until(lambda: page.shows(".notice.error") and page.find(weight).get_property("value") == "1")
+    page.click("#species-remove")
+    page.until(lambda: 'The species "leaf" is part of the preset "leaves". Set it to 0' in page.text(".notice.error"))
+    daemon.sward("paint a/g --preset leaves --radius 1 1,1")
+    page.click("#preset-remove")
+    page.until(lambda: 'The preset "leaves" is still painted on "g"' in page.text(".notice.error"))
+    daemon.sward("undo a")
     page.click("#preset-remove")
     page.click("#species-remove")
     page.until(lambda: "lea" not in page.text("#species span, #presets span"))
@@ -126,11 +133,14 @@ def test_a_dropped_mask_and_heightmap_come_in_with_their_warnings(page, daemon):
     page.type("#import-size", "8,oops")
     assert not page.find("#import-flip").is_selected()
     page.click("#import-go")
-    page.until(lambda: "size" in page.text("#import-trouble"))
+    page.until(lambda: "Size must be" in page.text("#import-trouble"))
     page.type("#import-size", "2,2")
     page.type("#import-origin", "100,500,0")
+    page.click("#import summary")
+    page.type("#import-nodata", "80")
     page.click("#import-go")
-    page.until(lambda: "height-range" in page.text(".notice.warning"))
+    page.until(lambda: "fill in Height range." in page.text(".notice.warning"))
+    assert daemon.surface("terrain-1")["nodata"] == 80
     assert daemon.surface("terrain-1")["heights"]["width"] == 9
     page.until(lambda: page.ask("camera")["pivot"] == pytest.approx([101, 500, 1], abs=0.3))
 

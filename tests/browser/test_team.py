@@ -1,5 +1,7 @@
 """Several artists, and what can go wrong under them."""
 
+import signal
+
 import pytest
 
 from browser import DRY, NEUTRAL, SURFACE, Browser
@@ -61,6 +63,26 @@ def test_a_restart_of_the_daemon_in_mid_stroke_loses_nothing(page, daemon):
     assert content_in(page) == native_content(daemon)
     page.click("#undo")
     assert [page.painted(daemon, page.spot(right)) for right in (-110, 60)] == [NEUTRAL] * 2
+
+
+def test_a_quiet_line_stays_connected_and_a_dead_one_is_told_and_replaced(page, daemon):
+    def pass_seconds(count):
+        return page.module("line", f"(Array({count}).fill().forEach(it.countSilence), it.isSilent())")
+
+    assert pass_seconds(3)
+    page.until(lambda: not pass_seconds(0))
+    assert page.ask("state")["online"]
+    daemon.process.send_signal(signal.SIGSTOP)
+    try:
+        page.drag(page.spot())
+        pass_seconds(1)
+        page.until(lambda: page.text("#connection") != "Connected" and page.text("#saving").endswith("not saved"))
+        pass_seconds(3)
+        page.until(lambda: page.text("#connection").startswith("Offline"))
+    finally:
+        daemon.process.send_signal(signal.SIGCONT)
+    page.connect()
+    assert page.painted(daemon, page.spot()) == DRY
 
 
 def test_a_lock_is_shown_and_refuses_the_strokes_of_others(page, daemon):

@@ -17,16 +17,23 @@
 /* A bake's chunks are all whole, so fewer of them are kept than of a live level's. */
 #define BAKE_RADIUS_M 120
 
-bool painter_gain_context(painter *painter, bool shadows)
+void painter_gain_context(painter *painter, bool shadows)
 {
+    painter->has_context = painter->stirred = true;
+    painter->shadows = shadows;
+}
+
+/* It is made once the blades have been asked for, while the daemon places them. */
+static sward_status need_renderer(painter *painter, sward_error *error)
+{
+    if (painter->renderer || !painter->has_context)
+        return SWARD_OK;
     sward_renderer_options options = sward_renderer_defaults();
     options.restores_state = false;
-    options.shadow_map_size = shadows ? options.shadow_map_size : 0;
-    sward_error error;
-    painter->shadows = shadows;
-    painter->stirred = true;
-    return painter_check(painter, sward_renderer_create(painter->scene, &options, &painter->renderer, &error),
-                         &error);
+    options.shadow_map_size = painter->shadows ? options.shadow_map_size : 0;
+    const sward_status status = sward_renderer_create(painter->scene, &options, &painter->renderer, error);
+    painter->has_context = status == SWARD_OK;
+    return status;
 }
 
 void painter_lose_context(painter *painter)
@@ -35,6 +42,7 @@ void painter_lose_context(painter *painter)
     sward_renderer_destroy(painter->renderer);
     painter->walkers.stomps = NULL;
     painter->renderer = NULL;
+    painter->has_context = false;
     still_drop_renderer(painter->bake);
     still_drop_renderer(painter->sample);
     tint_forget(&painter->tint);
@@ -91,10 +99,17 @@ static sward_status follow_camera(painter *painter, double detail, sward_error *
     return sward_replica_subscribe(painter->replica, &view, error);
 }
 
-bool painter_prepare(painter *painter, double detail)
+void painter_subscribe(painter *painter, double detail)
 {
     sward_error error;
     painter_check(painter, follow_camera(painter, detail, &error), &error);
+}
+
+bool painter_prepare(painter *painter)
+{
+    sward_error error;
+    if (painter->arrived)
+        painter_check(painter, need_renderer(painter, &error), &error);
     const bool stomping = walkers_gather(painter);
     const still *bake = shown_bake(painter);
     /* A frame before the camera has found its place would only delay the first good one. */
@@ -170,7 +185,7 @@ static sward_status draw_thumbnail(painter *painter, sward_kind kind, uint32_t i
     frame.detail = 8;
     if (!painter->sample)
         TRY(still_create((span){0}, &painter->sample, NULL));
-    TRY(still_sow(painter->sample, painter->scene->level, (entity_kind)kind, id, &frame, NULL));
+    TRY(still_sow(painter->sample, painter->scene, (entity_kind)kind, id, &frame, NULL));
     TRY(still_need_renderer(painter->sample, false, NULL));
     TRY(sward_renderer_begin(painter->sample->renderer, &frame, NULL));
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -182,7 +197,7 @@ const void *painter_thumbnail(painter *painter, sward_kind kind, uint32_t id, in
 {
     const size_t row_bytes = (size_t)side * 4, size = row_bytes * (size_t)side;
     uint8_t *pixels = buffer_extend(reply_begin(painter), 2 * size);
-    if (!pixels || !painter->renderer || draw_thumbnail(painter, kind, id, side) != SWARD_OK)
+    if (!pixels || !painter->has_context || draw_thumbnail(painter, kind, id, side) != SWARD_OK)
         return NULL;
     glReadPixels(0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, pixels + size);
     for (size_t row = 0; row < (size_t)side; row++)

@@ -65,7 +65,7 @@ painter *painter_create(const char *artist)
     options.artist = artist;
     options.on_event = on_event;
     options.user = made;
-    options.predict = true;
+    options.predict = options.pulse = true;
     if (!made || sward_replica_create(&options, &made->replica, NULL) != SWARD_OK) {
         free(made);
         return NULL;

@@ -51,7 +51,8 @@ typedef struct painter {
     grip grip;
     walkers walkers;
 
-    sward_renderer *renderer; /* NULL without a context */
+    bool has_context;
+    sward_renderer *renderer; /* NULL without one, and until there is something to draw */
     grass_preview preview;
     bool shadows;
     bool stirred; /* the picture is out of date, though the scene is not */
@@ -131,13 +132,14 @@ EXPORTED void painter_set_stomping(painter *painter, bool stomp, bool show_bound
 EXPORTED const char *painter_stomp_counters(painter *painter);
 
 /* drawing.c */
-EXPORTED bool painter_gain_context(painter *painter, bool shadows);
+EXPORTED void painter_gain_context(painter *painter, bool shadows);
 EXPORTED void painter_lose_context(painter *painter);
 EXPORTED void painter_set_looks(painter *painter, grass_preview preview, int tinted_channel);
 EXPORTED bool painter_load_bake(painter *painter);
 
-/* Asks for what the camera sees, and returns whether there is anything new to draw. */
-EXPORTED bool painter_prepare(painter *painter, double detail);
+/* Asks for what the camera sees; and returns whether there is anything new to draw. */
+EXPORTED void painter_subscribe(painter *painter, double detail);
+EXPORTED bool painter_prepare(painter *painter);
 
 /* Gives how many blades it drew, or -1. */
 EXPORTED double painter_draw(painter *painter, int width, int height, double detail, double time_s,

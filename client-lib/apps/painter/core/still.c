@@ -1,5 +1,6 @@
 #include "apps/painter/core/still.h"
 
+#include "apps/painter/core/vector.h"
 #include "bake/level_reader.h"
 #include "bake/names.h"
 #include "edit/describe.h"
@@ -13,6 +14,7 @@
 
 #define PATCH_ID UINT32_MAX
 #define PATCH_SIDE_M 4
+#define BROADEST_M 25
 
 static void on_event(void *user, const sward_scene *scene, const sward_event *event)
 {
@@ -139,41 +141,103 @@ sward_status still_fill(still *still, double x, double z, double radius_m, sward
     return SWARD_OK;
 }
 
-/* Steps that replace all that the still has with a flat terrain, on which one preset of these shares grows.
- */
-static void put_patch(buffer *edit, const still *still, const level *level, const preset_share *shares,
-                      size_t count)
+/* --- Thumbnails --- */
+
+typedef struct sowing {
+    const preset_share *shares;
+    size_t count;
+    double tallest_m;
+    double broadest_m; /* of the species that are meshes; 0 if none is */
+    double density, side_m;
+} sowing;
+
+static double mesh_breadth_m(const sward_scene *scene, const species *species)
+{
+    sward_plant plant = {.size = sizeof plant};
+    sward_scene_plant(scene, species->entity.id, &plant);
+    double reach = 0;
+    for (uint32_t i = 0; species->form == SWARD_FORM_MESH && i < plant.vertex_count; i++)
+        reach = fmax(reach, hypotf(plant.vertices[i].position[0], plant.vertices[i].position[2]));
+    return fmin(2 * reach * species->height_m, BROADEST_M);
+}
+
+/* Blades make a thicket, and meshes stand far enough apart to be told from each other. */
+static void size_up(sowing *sowing, const sward_scene *scene, bool is_mix)
+{
+    sowing->tallest_m = 0.15;
+    sowing->density = is_mix ? 90 : 160;
+    for (size_t i = 0; i < sowing->count; i++) {
+        const species *each = level_species(scene->level, sowing->shares[i].species);
+        const double breadth_m = mesh_breadth_m(scene, each), room_m = fmax(breadth_m, each->height_m);
+        sowing->tallest_m = fmax(sowing->tallest_m, each->height_m);
+        sowing->broadest_m = fmax(sowing->broadest_m, breadth_m);
+        if (breadth_m > 0)
+            sowing->density = fmin(sowing->density, (is_mix ? 1.5 : 0.2) / (room_m * room_m));
+        else if (!is_mix)
+            sowing->density = fmin(sowing->density, 3 / each->width_m);
+    }
+    sowing->side_m =
+        fmax(PATCH_SIDE_M, sowing->broadest_m > 0 ? 10 * fmax(sowing->broadest_m, sowing->tallest_m) : 0);
+}
+
+/* Steps that replace all that the still has with a flat terrain of one chunk, on which those shares grow. */
+static void put_patch(buffer *edit, const still *still, const level *level, const sowing *sowing)
 {
     for (entity_kind kind = ENTITY_SURFACE; kind > ENTITY_WORLD; kind--)
         for (size_t i = 0; i < level_count(still->scene.level, kind); i++)
             edit_put_remove(edit, kind, still->scene.level->catalogs[kind]->entities[i]->id);
-    for (size_t i = 0; i < count; i++)
-        describe_entity(edit, NULL, &level_species(level, shares[i].species)->entity);
+    for (size_t i = 0; i < sowing->count; i++)
+        describe_entity(edit, NULL, &level_species(level, sowing->shares[i].species)->entity);
     edit_put_create(edit, ENTITY_PRESET, 1, "sample");
     edit_put_attach(edit, ENTITY_PRESET, 1, PRESET_SHARES,
-                    (span){(const uint8_t *)shares, count * sizeof *shares});
-    edit_put_flat_terrain(edit, PATCH_ID, "patch", PATCH_SIDE_M, PATCH_SIDE_M);
+                    (span){(const uint8_t *)sowing->shares, sowing->count * sizeof *sowing->shares});
+    edit_put_flat_terrain(edit, PATCH_ID, "patch", sowing->side_m, sowing->side_m);
+    edit_put_set(edit, ENTITY_SURFACE, PATCH_ID, "chunk-size", (field_value){{sowing->side_m}});
+    edit_put_set(edit, ENTITY_SURFACE, PATCH_ID, "density", (field_value){{sowing->density}});
 }
 
-sward_status still_sow(still *still, const level *level, entity_kind kind, uint32_t id, sward_frame *frame,
-                       sward_error *error)
+static void aim_into_thicket(sward_frame *frame, const sowing *sowing)
 {
-    if (!catalog_find(level->catalogs[kind], id))
-        return failure(error, SWARD_NOT_FOUND, "there is no %s %u", entity_classes[kind]->noun, id);
-    size_t count = 1;
-    const preset_share alone = {id, PRESET_WEIGHT_STEPS};
-    const preset_share *shares =
-        kind == ENTITY_PRESET ? preset_shares(level_preset(level, id), &count) : &alone;
-    double tallest_m = 0.15, widest_m = 0;
-    for (size_t i = 0; i < count; i++) {
-        tallest_m = fmax(tallest_m, level_species(level, shares[i].species)->height_m);
-        widest_m = fmax(widest_m, level_species(level, shares[i].species)->width_m);
+    frame->eye[0] = frame->target[0] = sowing->side_m / 2;
+    frame->eye[1] = 1.25 * sowing->tallest_m;
+    frame->eye[2] = sowing->side_m + 0.6 * sowing->tallest_m;
+    frame->target[1] = 0.55 * sowing->tallest_m;
+    frame->target[2] = sowing->side_m - 1.3 * sowing->tallest_m;
+}
+
+/* Shows the whole of the plant that is nearest the middle, from a little above. */
+static void aim_at_one(sward_frame *frame, const sowing *sowing, const sward_scene *scene)
+{
+    const double middle_m = sowing->side_m / 2,
+                 away_m = 1.5 * fmax(sowing->broadest_m, 1.2 * sowing->tallest_m);
+    const uint32_t species = sowing->shares[0].species;
+    vector root = {middle_m, 0, middle_m};
+    double nearest_m = INFINITY;
+    sward_gpu_blade each;
+    for (uint32_t i = 0; sward_scene_read_blades(scene, PATCH_ID, 0, species, i, 1, &each, NULL) == SWARD_OK;
+         i++) {
+        const double distance_m = hypot(each.root[0] - middle_m, each.root[2] - middle_m);
+        root = distance_m < nearest_m ? (vector){each.root[0], 0, each.root[2]} : root;
+        nearest_m = fmin(nearest_m, distance_m);
     }
+    const vector heart = along(root, UPWARD, 0.45 * sowing->tallest_m);
+    vector_store(heart, frame->target);
+    vector_store(along(heart, (vector){0, 0.45, 0.9}, away_m), frame->eye);
+}
+
+sward_status still_sow(still *still, const sward_scene *from, entity_kind kind, uint32_t id,
+                       sward_frame *frame, sward_error *error)
+{
+    if (!catalog_find(from->level->catalogs[kind], id))
+        return failure(error, SWARD_NOT_FOUND, "there is no %s %u", entity_classes[kind]->noun, id);
+    const preset_share alone = {id, PRESET_WEIGHT_STEPS};
+    sowing sowing = {.shares = &alone, .count = 1};
+    if (kind == ENTITY_PRESET)
+        sowing.shares = preset_shares(level_preset(from->level, id), &sowing.count);
+    size_up(&sowing, from, kind == ENTITY_PRESET && sowing.count > 1);
 
     buffer edit = {0};
-    put_patch(&edit, still, level, shares, count);
-    edit_put_set(&edit, ENTITY_SURFACE, PATCH_ID, "density",
-                 (field_value){{kind == ENTITY_PRESET ? 90 : fmin(160, 3 / widest_m)}});
+    put_patch(&edit, still, from->level, &sowing);
     const chunk_id whole = {PATCH_ID, 0};
     sward_status status =
         edit.failed ? out_of_memory(error) : scene_set_chunk(&still->scene, whole, NULL, 0, error);
@@ -181,11 +245,10 @@ sward_status still_sow(still *still, const level *level, entity_kind kind, uint3
         status = scene_edit(&still->scene, buffer_span(&edit), error);
     buffer_free(&edit);
     TRY(status);
-
-    frame->eye[0] = frame->target[0] = PATCH_SIDE_M / 2.0;
-    frame->eye[1] = 1.25 * tallest_m;
-    frame->eye[2] = PATCH_SIDE_M + 0.6 * tallest_m;
-    frame->target[1] = 0.55 * tallest_m;
-    frame->target[2] = PATCH_SIDE_M - 1.3 * tallest_m;
-    return place(still, whole, error);
+    TRY(place(still, whole, error));
+    if (sowing.broadest_m > 0)
+        aim_at_one(frame, &sowing, &still->scene);
+    else
+        aim_into_thicket(frame, &sowing);
+    return SWARD_OK;
 }

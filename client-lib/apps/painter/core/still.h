@@ -26,8 +26,8 @@ sward_status still_need_renderer(still *still, bool shadows, sward_error *error)
 /* Places a few more of the chunks within the radius, nearest first, and drops those well beyond it. */
 sward_status still_fill(still *still, double x, double z, double radius_m, sward_error *error);
 
-/* Makes the still a patch of one preset or species of `level`, and aims `frame` at it. */
-sward_status still_sow(still *still, const level *level, entity_kind kind, uint32_t id, sward_frame *frame,
-                       sward_error *error);
+/* Makes the still a patch of one preset or species of `from`, and aims `frame` at it. */
+sward_status still_sow(still *still, const sward_scene *from, entity_kind kind, uint32_t id,
+                       sward_frame *frame, sward_error *error);
 
 #endif

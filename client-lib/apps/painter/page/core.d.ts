@@ -50,7 +50,8 @@ export interface Calls {
   lose_context: [];
   set_looks: [preview: number, tintedChannel: number];
   load_bake: [];
-  prepare: [detail: number];
+  subscribe: [detail: number];
+  prepare: [];
   draw: [width: number, height: number, detail: number, time: number, elapsed: number];
   chart: [surface: number, channel: number, side: number];
   thumbnail: [kind: number, id: number, side: number];

@@ -54,25 +54,28 @@ export function bindLogin() {
 }
 
 /**
- * @param {string} path @param {RequestInit} options
+ * @param {string} path @param {RequestInit} options @param {number} patienceMs for the answer to begin; 0 for no limit
  * @returns {Promise<Response>} one that succeeded
  */
-export async function get(path, options = {}) {
+export async function get(path, options = {}, patienceMs = 0) {
+  const impatience = new AbortController();
+  const timer = patienceMs && setTimeout(() => impatience.abort(), patienceMs);
   const headers = new Headers(token() ? { Authorization: `Bearer ${encodeURIComponent(token())}` } : {});
-  const response = await fetch(path, { ...options, headers }).catch(() => {
+  const response = await fetch(path, { ...options, headers, signal: impatience.signal }).catch(() => {
     throw new Error("The daemon cannot be reached.");
   });
+  clearTimeout(timer);
   if (response.ok) return response;
-  if (response.status === 401) return logIn().then(() => get(path, options));
+  if (response.status === 401) return logIn().then(() => get(path, options, patienceMs));
   const body = await response.json().catch(() => ({ error: { message: `The answer was HTTP ${response.status}.` } }));
   throw Object.assign(new Error(body.error.message), { status: response.status });
 }
 
 /**
- * @param {string} name @param {object} parameters @param {string} about a level
+ * @param {string} name @param {object} parameters @param {string} about a level @param {number} patienceMs as for get()
  * @returns {Promise<any>} the reply that docs/http.md describes
  */
-export async function command(name, parameters = {}, about = level) {
+export async function command(name, parameters = {}, about = level, patienceMs = 0) {
   const body = JSON.stringify({ ...parameters, as: choices.artist });
-  return (await get(`${levelPath(about)}/commands/${name}`, { method: "POST", body })).json();
+  return (await get(`${levelPath(about)}/commands/${name}`, { method: "POST", body }, patienceMs)).json();
 }

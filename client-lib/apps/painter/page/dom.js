@@ -16,6 +16,9 @@ export const element = (id) => find(id, HTMLElement);
 /** @param {string} id */
 export const input = (id) => find(id, HTMLInputElement);
 
+/** @param {string} id of a field or a list */
+export const valueOf = (id) => /** @type {HTMLInputElement | HTMLSelectElement} */ (element(id)).value.trim();
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag @param {Partial<HTMLElementTagNameMap[Tag]>} properties @param {(Node | string)[]} children

@@ -2,6 +2,7 @@
 import { tell } from "./bus.js";
 import load from "./core.js";
 import { notify } from "./notices.js";
+import { forArtists } from "./wording.js";
 
 /** @typedef {import("./core.js").Calls} Calls */
 /** @typedef {import("./core.js").Questions} Questions */
@@ -61,11 +62,11 @@ export function handOver(bytes) {
 export const bytesAt = (address, size) => core.HEAPU8.slice(address, address + size);
 
 /**
- * Copies a square picture of the core's onto a canvas.
+ * Copies a square picture of the core's onto a canvas, which is kept off the GPU so that it never waits for a frame.
  * @param {number} address @param {HTMLCanvasElement} canvas
  */
 export function showPicture(address, canvas) {
-  const context = canvas.getContext("2d");
+  const context = canvas.getContext("2d", { willReadFrequently: true });
   if (!address || !context) return;
   const pixels = new Uint8ClampedArray(bytesAt(address, canvas.width * canvas.width * 4).buffer);
   context.putImageData(new ImageData(pixels, canvas.width), 0, 0);
@@ -73,8 +74,11 @@ export function showPicture(address, canvas) {
 
 /** @param {WebGL2RenderingContext} context */
 export function adoptContext(context) {
-  core.GL.makeContextCurrent(core.GL.registerContext(context, { majorVersion: 2, enableExtensionsByDefault: true }));
+  core.GL.makeContextCurrent(core.GL.registerContext(context, { majorVersion: 2, enableExtensionsByDefault: false }));
 }
+
+/** @param {string} message of the daemon's */
+export const reworded = (message) => forArtists(message, (id) => nameOf(Kind.PRESET, id));
 
 /**
  * Passes on what has happened in the core.
@@ -86,8 +90,8 @@ export function spreadNews() {
     const asker = pending.get(news.batch);
     pending.delete(news.batch);
     if (news.type === "reply" && asker) asker.resolve(news.reply);
-    else if (news.type === "refused" && asker) asker.reject(new Error(news.message));
-    else if (news.type === "refused") notify(news.message, "error");
+    else if (news.type === "refused" && asker) asker.reject(new Error(reworded(news.message)));
+    else if (news.type === "refused") notify(reworded(news.message), "error");
     else if (!("batch" in news)) tell(/** @type {import("./bus.js").Topic} */ (news["type"]));
   }
   if (all.some((news) => ["settings", "texels", "reply"].includes(news.type))) tell("edited");

@@ -2,6 +2,7 @@
 import { make, refill } from "./dom.js";
 import { Kind, ask, mayPaint } from "./engine.js";
 import { complain } from "./notices.js";
+import { labelOf } from "./wording.js";
 
 /** @typedef {import("./core.js").Field} Field */
 /** @typedef {{controls: (HTMLInputElement | HTMLSelectElement)[], show: (numbers: number[]) => void, read: () => unknown}} Editor */
@@ -75,7 +76,7 @@ export function settingsForm(container, kind, save, wanted = () => true) {
   /** @param {Field} field @param {number} id */
   function rowFor(field, id) {
     const editor = editorFor(field);
-    const label = field.name[0].toUpperCase() + field.name.slice(1).replace(/-/g, " ");
+    const label = labelOf(field.name);
     editors.set(field.name, editor);
     editor.controls.forEach((control, index) => {
       control.setAttribute("aria-label", editor.controls.length > 1 ? `${label} ${index + 1}` : label);

@@ -1,7 +1,7 @@
 // Bringing in files, and the dialog that makes a terrain or takes a heightmap or a mask.
 import { choices, choose } from "./choices.js";
-import { element, find, input, onSubmit, setText } from "./dom.js";
-import { Kind, call, freeName, mayPaint, nameOf, request, upload } from "./engine.js";
+import { element, find, input, onSubmit, setText, valueOf } from "./dom.js";
+import { Kind, call, freeName, mayPaint, nameOf, request, reworded, upload } from "./engine.js";
 import { messageOf, notify } from "./notices.js";
 
 const dialog = find("import", HTMLDialogElement);
@@ -16,7 +16,7 @@ export async function importFiles(command, parameters, files, argument = "files"
   const uploads = [];
   for (const file of files) uploads.push(await upload(file));
   const reply = await request(command, files.length > 0 ? { ...parameters, [argument]: uploads } : parameters);
-  for (const text of [...reply.warnings || [], ...reply.guesses || []]) notify(text, "warning");
+  for (const text of [...reply.warnings || [], ...reply.guesses || []]) notify(reworded(text), "warning");
   return reply;
 }
 
@@ -25,22 +25,21 @@ export async function importFiles(command, parameters, files, argument = "files"
  * @param {string[]} names
  */
 function typed(...names) {
-  return Object.fromEntries(names.map((name) => [name, input(`import-${name}`).value.trim()]).filter(([, text]) => text));
+  return Object.fromEntries(names.map((name) => [name, valueOf(`import-${name}`)]).filter(([, text]) => text));
 }
 
 /** @param {File[]} files @returns {[string, object]} */
 function commandFor(files) {
   const surface = nameOf(Kind.SURFACE, choices.surface);
   const flipped = input("import-flip").checked ? { "flip-rows": true } : {};
+  const reading = files.length > 0 ? { ...flipped, ...typed("raw-size", "raw-type", "byte-order", "nodata") } : {};
   if (purpose.value === "add") {
     const settings = typed("size", "origin", ...files.length > 0 ? ["height-range"] : []);
-    return ["terrain.add", { ...flipped, surface: input("import-name").value, settings }];
+    return ["terrain.add", { ...reading, surface: input("import-name").value, settings }];
   }
-  if (purpose.value === "heights") return ["terrain.heights", { ...flipped, surface, settings: typed("height-range") }];
+  if (purpose.value === "heights") return ["terrain.heights", { ...reading, surface, settings: typed("height-range") }];
   if (purpose.value === "control") return ["map.import", { ...flipped, surface }];
-  const from = find("import-from", HTMLSelectElement).value;
-  const invert = input("import-invert").checked;
-  return ["map.import", { ...flipped, surface, channel: purpose.value, invert, ...from ? { from } : {} }];
+  return ["map.import", { ...flipped, surface, channel: purpose.value, invert: input("import-invert").checked, ...typed("from") }];
 }
 
 async function submit() {

@@ -3,13 +3,14 @@ import { startBakes } from "./bakes.js";
 import { startBrush } from "./brush.js";
 import { on } from "./bus.js";
 import { bindChoices, choices, choose } from "./choices.js";
+import { openContext } from "./context.js";
 import { bindLogin, level } from "./daemon.js";
 import { startEngine } from "./engine.js";
 import { startHistory } from "./history.js";
 import { startImports } from "./imports.js";
 import { startKeys } from "./keys.js";
 import { bindLevels, enterUsualLevel, listLevels } from "./levels.js";
-import { startLine } from "./line.js";
+import { dial, startLine } from "./line.js";
 import { cover, messageOf } from "./notices.js";
 import { startPlants } from "./plants.js";
 import { startPointer } from "./pointer.js";
@@ -33,7 +34,11 @@ async function start() {
   bindChoices();
   bindLevels();
   if (!level) return enterUsualLevel();
-  await Promise.all([startEngine(choices.artist), listLevels()]);
+  document.body.classList.add("opening");
+  // The core compiles and the daemon answers while the graphics driver starts.
+  const loaded = Promise.all([startEngine(choices.artist), listLevels().then(dial)]);
+  openContext();
+  await loaded;
   on(["choices"], showTab);
   for (const startPart of PARTS) startPart();
   document.body.classList.add("started");

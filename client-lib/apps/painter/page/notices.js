@@ -27,11 +27,15 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 /** @param {unknown} error */
 export const complain = (error) => notify(messageOf(error), "error");
 
+/** Ends the opening of the page, during which it shows little but the status bar. */
+export const showPanels = () => document.body.classList.remove("opening");
+
 /**
  * An empty title takes it away.
  * @param {string} title @param {string} detail
  */
 export function cover(title, detail = "") {
+  showPanels();
   element("cover").hidden = !title;
   setText("cover-title", title);
   setText("cover-detail", detail);

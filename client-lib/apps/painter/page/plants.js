@@ -1,10 +1,10 @@
 // Species and presets: their galleries and forms.
+import { attachmentRow } from "./attachments.js";
 import { on, paced } from "./bus.js";
 import { choices, choose } from "./choices.js";
 import { element, input, make, onSubmit, refill, setText } from "./dom.js";
 import { Kind, ask, mayPaint, nameOf, request } from "./engine.js";
 import { settingsForm } from "./forms.js";
-import { importFiles } from "./imports.js";
 import { complain } from "./notices.js";
 import { thumbnail } from "./thumbnails.js";
 
@@ -62,6 +62,9 @@ function orFirst(kind, id) {
 }
 
 export function startPlants() {
+  const speciesName = () => nameOf(Kind.SPECIES, species);
+  const showFiles = ["mesh", "texture"].map(
+    (part) => attachmentRow(element("species-files"), "species.set", part, speciesName, part === "texture"));
   const showForm = settingsForm(element("species-form"), Kind.SPECIES,
     (id, settings) => request("species.set", { name: nameOf(Kind.SPECIES, id), settings }));
   const show = paced(100, () => {
@@ -75,12 +78,13 @@ export function startPlants() {
       show();
     });
     showMix();
-    setText("species-title", nameOf(Kind.SPECIES, species));
+    setText("species-title", speciesName());
     showForm(species);
+    const { files } = ask("settings", Kind.SPECIES, species) || { files: [] };
+    showFiles.forEach((showFile, slot) => showFile(files[slot] > 0));
   });
   on(["settings", "choices", "online"], show);
 
-  const speciesName = () => nameOf(Kind.SPECIES, species);
   onSubmit("preset-add", () => request("preset.add", { name: input("preset-name").value, settings: { species: { [speciesName()]: 1 } } })
     .then((reply) => choose({ preset: reply.id }), complain));
   onSubmit("species-add", () => request("species.add", { name: input("species-name").value }).then((reply) => {
@@ -89,9 +93,4 @@ export function startPlants() {
   }, complain));
   element("preset-remove").onclick = () => request("preset.remove", { name: nameOf(Kind.PRESET, choices.preset) }).catch(complain);
   element("species-remove").onclick = () => request("species.remove", { name: speciesName() }).catch(complain);
-  for (const part of ["mesh", "texture"]) {
-    const picker = input(`species-${part}`);
-    picker.onchange = () => importFiles("species.set", { name: speciesName() }, [...picker.files || []], part)
-      .catch(complain).then(() => (picker.value = ""));
-  }
 }

@@ -3,6 +3,7 @@ import { on, paced } from "./bus.js";
 import { choices, choose } from "./choices.js";
 import { element, setText } from "./dom.js";
 import { Role, ask } from "./engine.js";
+import { isSilent } from "./line.js";
 
 let wasOnline = false;
 
@@ -13,9 +14,11 @@ function showLamp(id, text, state) {
 }
 
 function show() {
-  const { online, unsaved } = ask("state");
+  const { online: welcomed, unsaved } = ask("state");
+  const online = welcomed && !isSilent();
   const edits = `${unsaved} ${unsaved === 1 ? "edit" : "edits"}`;
   if (online) showLamp("connection", "Connected", "good");
+  else if (welcomed) showLamp("connection", "No answer from the daemon", "bad");
   else showLamp("connection", wasOnline ? "Offline, reconnecting" : "Connecting", wasOnline ? "bad" : "warning");
   if (unsaved === 0) showLamp("saving", "Saved", "good");
   else showLamp("saving", online ? `Saving ${edits}` : `${edits} not saved`, online ? "warning" : "bad");

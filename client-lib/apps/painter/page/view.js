@@ -1,13 +1,14 @@
 // The picture. A frame is drawn only when something has changed, and not before the GPU has finished the last.
 import { on, tell } from "./bus.js";
 import { choices, choose } from "./choices.js";
-import { element, find, setText } from "./dom.js";
-import { Kind, Mode, adoptContext, ask, call, spreadNews } from "./engine.js";
+import { liveContext, picture, useContext } from "./context.js";
+import { element, setText } from "./dom.js";
+import { Kind, Mode, ask, call, spreadNews } from "./engine.js";
 import { travel } from "./keys.js";
 import { flush } from "./line.js";
 import { showMarks } from "./marks.js";
-import { cover, notify } from "./notices.js";
-import { expectSlowGpu, noteFrame, quality } from "./quality.js";
+import { notify, showPanels } from "./notices.js";
+import { noteFrame, quality } from "./quality.js";
 import { takeThumbnails } from "./thumbnails.js";
 
 /** After a stall, the camera moves no further than it would in this long. */
@@ -15,13 +16,11 @@ const LONGEST_STEP_S = 0.25;
 
 const FIRST_GRASS_MS = 500;
 
-const canvas = find("picture", HTMLCanvasElement);
+/** The panels wait no longer than this for the first picture. */
+const OPENING_MS = 4000;
 
 /** For tests and benchmarks. The times are when the first frame with blades went to the GPU, and was finished. */
 export const drawn = { frames: 0, blades: 0, grassAskedAt: 0, grassAt: 0, idle: true };
-
-/** @type {WebGL2RenderingContext | null} */
-let gl = null;
 
 /** @type {WebGLSync | null} */
 let fence = null;
@@ -30,9 +29,10 @@ let askedAt = 0;
 let steppedAt = 0;
 let windSeconds = 0;
 let lastDetail = 0;
-let shadows = true;
 
+/** It asks for what the camera sees at once, since the next frame may be long in coming. */
 function wake() {
+  call("subscribe", quality().detail);
   if (!drawn.idle) return;
   drawn.idle = false;
   steppedAt = performance.now();
@@ -46,6 +46,7 @@ function gpuIsBusy(context) {
   context.deleteSync(fence);
   fence = null;
   noteFrame(performance.now() - askedAt);
+  showPanels();
   if (drawn.blades > 0 && !drawn.grassAt) drawn.grassAt = performance.now();
   return false;
 }
@@ -63,6 +64,7 @@ function awaitsGrass() {
  * @param {WebGL2RenderingContext} context
  */
 function drawIfChanged(context) {
+  const canvas = picture();
   const { detail, scale, name } = quality();
   const pixels = (choices.mode === Mode.MAP ? 1 : scale) * Math.min(devicePixelRatio, 2);
   const width = Math.max(1, Math.round(canvas.clientWidth * pixels));
@@ -74,7 +76,7 @@ function drawIfChanged(context) {
   }
   takeThumbnails(Math.min(width, height));
   const blows = choices.animate && choices.mode !== Mode.MAP;
-  if (!call("prepare", detail) && !blows) return false;
+  if (!call("prepare") && !blows) return false;
   if (awaitsGrass()) return true;
 
   const now = performance.now();
@@ -83,6 +85,7 @@ function drawIfChanged(context) {
   askedAt = now;
   drawn.blades = call("draw", width, height, detail, windSeconds, elapsedSeconds);
   drawn.frames++;
+  element("opening").hidden = true;
   if (drawn.blades > 0 && !drawn.grassAskedAt) drawn.grassAskedAt = performance.now();
   fence = context.fenceSync(context.SYNC_GPU_COMMANDS_COMPLETE, 0);
   context.flush();
@@ -94,49 +97,14 @@ function step() {
   const now = performance.now();
   const travels = travel(Math.min((now - steppedAt) / 1000, LONGEST_STEP_S));
   steppedAt = now;
-  const draws = gl !== null && !gl.isContextLost() && (gpuIsBusy(gl) || drawIfChanged(gl));
-  call("prepare", quality().detail);
+  const gl = liveContext();
+  const draws = gl !== null && (gpuIsBusy(gl) || drawIfChanged(gl));
+  call("subscribe", quality().detail);
   showMarks();
   spreadNews();
   flush();
   drawn.idle = !travels && !draws;
   if (!drawn.idle) requestAnimationFrame(step);
-}
-
-function isSoftware() {
-  const probe = document.createElement("canvas").getContext("webgl2", { failIfMajorPerformanceCaveat: true });
-  const names = probe && probe.getExtension("WEBGL_debug_renderer_info");
-  return !probe || (names !== null && /SwiftShader|llvmpipe/.test(probe.getParameter(names.UNMASKED_RENDERER_WEBGL)));
-}
-
-function useContext() {
-  if (!gl) return;
-  adoptContext(gl);
-  call("gain_context", shadows);
-  tell("stirred");
-}
-
-/** A GPU that is only software gets neither shadows nor smooth edges, unless high detail was chosen before. */
-function openContext() {
-  const software = isSoftware();
-  if (software) expectSlowGpu();
-  shadows = !software || choices.quality === "high";
-  gl = canvas.getContext("webgl2", { alpha: false, antialias: shadows, powerPreference: "high-performance" });
-  if (!gl) {
-    cover("This browser has no WebGL 2", "The painter needs it to draw. Use a current Chrome, Edge, Firefox or Safari, " +
-      "and turn on graphics acceleration in its settings. The panels work without it.");
-  }
-  canvas.addEventListener("webglcontextlost", (event) => {
-    event.preventDefault();
-    fence = null;
-    call("lose_context");
-    cover("The graphics driver was reset", "Your work is safe. The picture comes back by itself.");
-  });
-  canvas.addEventListener("webglcontextrestored", () => {
-    cover("");
-    useContext();
-  });
-  useContext();
 }
 
 function applyChoices() {
@@ -150,10 +118,16 @@ function applyChoices() {
 }
 
 export function startView() {
-  openContext();
+  const canvas = picture();
+  useContext();
+  canvas.addEventListener("webglcontextlost", () => (fence = null));
+  setTimeout(showPanels, OPENING_MS);
   on(["choices"], applyChoices);
   on(["stirred"], wake);
-  on(["synced"], () => (element("empty").hidden = ask("names", Kind.SURFACE).length > 0));
+  on(["synced"], () => {
+    element("empty").hidden = ask("names", Kind.SURFACE).length > 0;
+    if (!element("empty").hidden) showPanels();
+  });
   new ResizeObserver(() => {
     call("resize", canvas.clientWidth, canvas.clientHeight);
     tell("stirred");
