@@ -18,7 +18,7 @@ void bench_page(bench *bench)
 {
     static const char prefix[] = "figures:";
     char index[PATH_MAX];
-    snprintf(index, sizeof index, "%s/../share/painter/index.html", bench->programs);
+    snprintf(index, sizeof index, "%s/../share/sward/painter/index.html", bench->programs);
     if (bench->quick || access(index, R_OK) != 0) {
         puts("  left out: it needs a full run, and deploy/build-painter");
         return;
