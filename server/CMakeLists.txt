@@ -11,7 +11,7 @@ file(GLOB parts CONFIGURE_DEPENDS access/*.c bakery/*.c bakes/*.c commands/*.c i
 add_library(sward-server STATIC ${parts} demo.c rooms.c)
 target_include_directories(sward-server PUBLIC .)
 set_source_files_properties(bakes/packs.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE) # sync_file_range
-target_link_libraries(sward-server PUBLIC sward-bake sward-document sward-files PkgConfig::libuv PRIVATE
+target_link_libraries(sward-server PUBLIC sward-atlas sward-bake sward-document sward-files PkgConfig::libuv PRIVATE
     PkgConfig::libsodium PkgConfig::sqlite3 m)
 
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/migrations/*.sql)

@@ -14,6 +14,9 @@
 /* No tile takes more of a pack than this. */
 #define PACKED_TILE_MAX_BYTES (TILE_MAX_BYTES + 1024)
 
+/* In place of a channel: page `x` of a paged attachment, of TILE_MAX_BYTES. */
+#define PACK_PAGES 255
+
 typedef struct packed_tile {
     uint8_t channel; /* a sward_channel */
     uint16_t x, z;

@@ -9,6 +9,8 @@ if(NOT TINYEXR_LIBRARY)
     message(FATAL_ERROR "tinyexr is missing: install libtinyexr-dev, or run deploy/install-packages")
 endif()
 
+add_subdirectory(atlas)
+
 # Everything but the process itself, so that a fuzzer can call the readers.
 add_library(sward-import STATIC
     control.c ground.c heights.c image.c map.c pack.c plane.c plant_mesh.c plant_texture.c
@@ -18,7 +20,7 @@ add_library(sward-import STATIC
     formats/raw_file.c formats/tga_file.c formats/tiff_file.c)
 target_include_directories(sward-import PUBLIC ..)
 target_link_libraries(sward-import
-    PUBLIC sward-document sward-files
+    PUBLIC sward-atlas sward-document sward-files
     PRIVATE PkgConfig::assimp PkgConfig::libpng PkgConfig::libtiff-4 PkgConfig::stb ${TINYEXR_LIBRARY} m)
 
 add_executable(swardd-import caps.c main.c)

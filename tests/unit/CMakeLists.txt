@@ -20,3 +20,4 @@ set_tests_properties(live undo  PROPERTIES LABELS threaded)
 
 target_sources(test-faults PRIVATE faults.c)
 target_link_options(test-faults PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+target_sources(test-atlas PRIVATE soups.c)
