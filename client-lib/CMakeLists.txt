@@ -32,6 +32,7 @@ if(SWARD_NETWORK)
 
     add_subdirectory(download)
     add_subdirectory(apps/cli)
+    add_subdirectory(apps/blender)
 endif()
 
 add_subdirectory(apps/examples)

@@ -41,11 +41,14 @@ static inline direction direction_unfolded(const int8_t bytes[2])
     return direction_unit((direction){x - copysignf(under, x), y, z - copysignf(under, z)});
 }
 
-/* An angle about straight up, carried by the shortest turn to be one about `axis`. */
+/* An angle about straight up, carried by the shortest turn to be one about `axis`; or for an axis straight
+ * down, by half a turn about X. */
 static inline direction direction_around(direction axis, float radians)
 {
     const direction level = {cosf(radians), 0, sinf(radians)}, between = {axis.x, axis.y + 1, axis.z};
-    return direction_sum(level, 1, between, -direction_dot(level, axis) / fmaxf(between.y, 1e-4F));
+    if (between.y < 1e-6F)
+        return (direction){level.x, 0, -level.z};
+    return direction_sum(level, 1, between, -direction_dot(level, axis) / between.y);
 }
 
 #endif

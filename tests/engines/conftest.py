@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "system"))
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "records")
 
 from harness import Daemon  # noqa: E402
 
@@ -29,3 +30,14 @@ def hill(daemon: Daemon) -> Daemon:
                  "density=4", "default-preset=wildflowers")
     daemon.sward("paint a/g --channel dryness --value 1 --radius 8 --hardness 0.9 100,-40")
     return daemon
+
+
+@pytest.fixture
+def token(hill: Daemon) -> str:
+    """Ana's. The daemon now needs one, and has the certificate "own.pem"."""
+    made = hill.sward("token create ana")["token"]
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1", "-addext",
+                    "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "own.pem"],
+                   cwd=hill.folder, check=True, capture_output=True)
+    hill.restart("--tls-cert", hill.folder / "own.pem", "--tls-key", hill.folder / "key.pem")
+    return made

@@ -14,6 +14,7 @@ import pytest
 from PIL import Image
 
 from harness import BIN, Daemon
+from records import assert_same_blades, baked_blades, columns, roots_and_tips
 
 HERE = Path(__file__).parent
 ORIGIN = np.array([100, 5, -40])
@@ -34,17 +35,6 @@ def assert_valid(path: Path, modules: Path) -> None:
     found = json.loads(subprocess.check_output(["node", HERE / "validate_gltf.js", path],
                                                env={**os.environ, "NODE_PATH": str(modules)}))
     assert (found["numErrors"], found["numWarnings"]) == (0, 0), found["messages"]
-
-
-def baked_blades(daemon: Daemon, surface: str = "g") -> np.ndarray:
-    daemon.sward("bake a")
-    daemon.sward("fetch a baked")
-    text = daemon.run("inspect", f"baked/{surface}.swardbake", "--blades").stdout
-    return np.sort(np.genfromtxt(io.StringIO(text), delimiter=",", names=True), order=["chunk", "id"])
-
-
-def columns(table: np.ndarray, *names: str) -> np.ndarray:
-    return np.stack([table[name] for name in names], axis=1)
 
 
 def read_ply(path: Path) -> tuple[str, np.ndarray]:
@@ -84,10 +74,6 @@ class Gltf:
         return np.hstack([root + node["translation"], tip])
 
 
-def by_place(rows: np.ndarray) -> np.ndarray:
-    return rows[np.argsort(rows[:, 0] * 1009.7 + rows[:, 2] * 31.3)]
-
-
 def test_a_point_cloud_has_every_blade_with_its_attributes(hill: Daemon) -> None:
     blades = baked_blades(hill)
     assert hill.sward("export a -o all.PLY") == {"blades": len(blades)}
@@ -110,10 +96,7 @@ def test_instances_put_each_root_and_tip_where_its_record_does(hill: Daemon, mod
     gltf = Gltf(hill.folder / "all.glb")
     assert {node["name"] for node in gltf.nodes} == {"g/meadow-grass", "g/meadow-grass/dry", "g/flower", "g/flower/dry"}
     found = np.vstack([gltf.roots_and_tips(node) for node in gltf.nodes if "meadow" in node["name"]])
-    lean, toward = np.radians(blades["lean"]), np.radians(blades["lean_direction"])
-    tips = blades["height"] * [np.sin(lean) * np.cos(toward), np.cos(lean), np.sin(lean) * np.sin(toward)]
-    expected = np.hstack([columns(blades, "x", "y", "z") + ORIGIN, tips.T])
-    assert np.allclose(by_place(found), by_place(expected), atol=2e-3, rtol=0)
+    assert_same_blades(found, roots_and_tips(blades, ORIGIN))
 
 
 @pytest.mark.parametrize("coarseness", [0, 3])
