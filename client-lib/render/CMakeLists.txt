@@ -3,8 +3,8 @@ sward_require(cglm libcglm-dev)
 
 # The insides of libsward-render, for the library itself and for tests, which bring a scene of their own.
 add_library(sward-renderer OBJECT
-    batches.c forms.c gpu.c grass.c ground.c guest.c land.c lights.c maps.c noise.c passes.c patches.c plants.c
-    programs.c renderer.c runs.c shaders.c simplify.c sun.c view.c volumes.c
+    batches.c forms.c gpu.c grass.c ground.c guest.c images.c land.c lights.c maps.c meshes.c noise.c passes.c
+    patches.c plants.c programs.c renderer.c roots.c runs.c shaders.c shapes.c simplify.c sun.c supple.c view.c volumes.c
     stomp/atlas.c stomp/contact.c stomp/press.c stomp/stomps.c)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
 sward_embed(sward-renderer shader_files ${shaders})

@@ -20,7 +20,7 @@ batch *batches_next(const batches *batches, const batch *previous)
 static void remove_batch(batches *batches, batch *batch)
 {
     table_remove(&batches->all, &batch->entry);
-    glDeleteBuffers(1, &batch->buffer);
+    glDeleteBuffers(2, (GLuint[]){batch->buffer, batch->roots.buffer});
     volume_list_free(&batch->volumes);
     free(batch);
 }
@@ -34,9 +34,33 @@ void batches_free(batches *batches)
     table_free(&batches->all);
 }
 
+static uint32_t chunks_across(const land *land)
+{
+    return land->is_sector ? BATCH_SIDE : (uint32_t)ceil(land->patches.layout.size_m[0] / land->chunk_m);
+}
+
+static void find_middle(batch *batch, const land *land, const sward_scene *scene)
+{
+    const uint32_t across = chunks_across(land);
+    const uint32_t column = batch->square % across * BATCH_SIDE, row = batch->square / across * BATCH_SIDE;
+    box bounds = EMPTY_BOX;
+    for (uint32_t i = 0; i < COUNT_OF(batch->runs); i++) {
+        double corners[2][3];
+        const uint32_t x = column + i % BATCH_SIDE, z = row + i / BATCH_SIDE;
+        if (x >= across ||
+            !sward_scene_chunk_bounds(scene, land->surface, z * across + x, corners[0], corners[1]))
+            continue;
+        for (int end = 0; end < 2; end++)
+            box_include(&bounds, (vec3){(float)(corners[end][0] - land->origin[0]),
+                                        (float)(corners[end][1] - land->origin[1]),
+                                        (float)(corners[end][2] - land->origin[2])});
+    }
+    glm_vec3_center(bounds.low, bounds.high, batch->middle);
+}
+
 static bool enlist(batches *batches, gpu_run *run, const land *land)
 {
-    const uint32_t across = (uint32_t)ceil(land->patches.layout.size_m[0] / land->chunk_m);
+    const uint32_t across = chunks_across(land);
     const uint32_t column = run->chunk % across, row = run->chunk / across;
     const uint32_t square = row / BATCH_SIDE * across + column / BATCH_SIDE;
     const hash128 key = {(uint64_t)run->species << 32 | square, run->surface};
@@ -92,11 +116,13 @@ sward_status batches_review(batches *batches, const gpu_runs *runs, const lands 
     for (batch *batch = batches_next(batches, NULL), *next; batch; batch = next) {
         next = batches_next(batches, batch);
         const bool changed = measure(batch);
-        if (batch->run_count == 0)
+        if (batch->run_count == 0) {
             remove_batch(batches, batch);
-        else if (changed || settings_changed)
-            TRY(volume_list_gather(&batch->volumes, scene, lands_find(lands, batch->surface)->patches.origin,
-                                   &batch->extent.roots, error));
+        } else if (changed || settings_changed) {
+            const land *land = lands_find(lands, batch->surface);
+            find_middle(batch, land, scene);
+            TRY(volume_list_gather(&batch->volumes, scene, land->origin, &batch->extent.roots, error));
+        }
     }
     batches->runs_revision = runs->revision;
     return SWARD_OK;
@@ -131,6 +157,7 @@ static sward_status refill(batch *batch, uploader *uploader, uint32_t slices, sw
 {
     uint32_t next[BATCH_SLICES], total = 0;
     batch->filled_slices = 0;
+    batch->roots.blades_revision = 0;
     for (uint32_t slice = 0; slice < slices; slice++) {
         next[slice] = total;
         total = 0;
@@ -162,14 +189,41 @@ static sward_status refill(batch *batch, uploader *uploader, uint32_t slices, sw
     return SWARD_OK;
 }
 
-sward_status batch_fill(batch *batch, uploader *uploader, float rank, uint32_t *count, sward_error *error)
+/* In the order that refill gave the blades. */
+static sward_status refill_roots(batch *batch, const root_source *source, sward_error *error)
 {
+    const uint32_t slices = batch->filled_slices, total = batch->slice_ends[slices - 1];
+    root_place *merged = uploader_stage(source->uploader, 2 * (total + 1) * sizeof *merged);
+    if (!merged)
+        return out_of_memory(error);
+    root_place *read = merged + total;
+    uint32_t next[BATCH_SLICES] = {0};
+    memcpy(next + 1, batch->slice_ends, (slices - 1) * sizeof *next);
+    for (size_t i = 0; i < COUNT_OF(batch->runs); i++) {
+        const gpu_run *run = batch->runs[i];
+        if (!run)
+            continue;
+        roots_read(source, run->chunk, run->species, slice_end(run, slices), read);
+        for (uint32_t slice = 0, at = 0; slice < slices; slice++)
+            for (const uint32_t end = slice_end(run, slice + 1); at < end; at++)
+                merged[next[slice]++] = read[at];
+    }
+    root_buffer_fill(&batch->roots, source, batch->revision, merged, total);
+    return SWARD_OK;
+}
+
+sward_status batch_fill(batch *batch, const root_source *source, float rank, uint32_t *count,
+                        sward_error *error)
+{
+    uploader *uploader = source->uploader;
     const uint32_t slices = (uint32_t)glm_clamp(ceilf(rank / SLICE_RANK), 1, BATCH_SLICES);
     /* An eye that has come nearer will likely come nearer still, so it gets slices to spare. */
     if (batch->filled_revision != batch->revision)
         TRY(refill(batch, uploader, slices, error));
     else if (batch->filled_slices < slices)
         TRY(refill(batch, uploader, (uint32_t)min_i32((int32_t)(slices + slices / 2), BATCH_SLICES), error));
+    if (root_buffer_is_stale(&batch->roots, source->land, batch->revision))
+        TRY(refill_roots(batch, source, error));
     *count = batch->slice_ends[slices - 1];
     return SWARD_OK;
 }

@@ -1,4 +1,5 @@
-/* Batches: the runs of one species in a square of chunks. From afar they are one draw.
+/* Batches: the runs of one species in a square of chunks. From afar they are one draw. On a sector, a
+ * square is as many chunks that follow each other, since those mostly lie together.
  *
  * A batch's buffer has the leading parts of its runs, merged by rank, so it too is drawn as a prefix. It is
  * filled only while it is far enough away to be used, so painting near the eye refills none. */
@@ -22,9 +23,11 @@ typedef struct batch {
     uint64_t blade_count;
     uint64_t revision; /* changes when its runs do */
     extent extent;
+    vec3 middle; /* of its square, on its surface; the same for every species */
     volume_list volumes;
 
     GLuint buffer;
+    root_buffer roots;
     uint64_t filled_revision;
     uint32_t capacity, filled_slices, slice_ends[BATCH_SLICES];
 } batch;
@@ -45,6 +48,7 @@ batch *batches_next(const batches *batches, const batch *previous);
 
 /* Makes the buffer hold every blade under `rank`, and gives how many of its ranked_blades to draw for that.
  */
-sward_status batch_fill(batch *batch, uploader *uploader, float rank, uint32_t *count, sward_error *error);
+sward_status batch_fill(batch *batch, const root_source *source, float rank, uint32_t *count,
+                        sward_error *error);
 
 #endif

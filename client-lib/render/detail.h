@@ -26,6 +26,12 @@
 #define GUST_PERIOD_M 160.0
 #define CLOUD_PERIOD_M 900.0
 
+/* A place in a sector's maps counts this many steps to a texel, which fills 16 bits. */
+#define MAP_PLACE_STEPS 8
+
+/* No beat moves enriched ground further than this. */
+#define BEAT_REACH_M 0.1
+
 /* The atlas of stomp tiles. shaders/stomp_map.glsl, which stands alone, spells these out. */
 #define STOMP_TILE_SIDE 32
 #define STOMP_TILES_ACROSS 64

@@ -26,6 +26,26 @@ void upload_texels(uploader *uploader, GLenum format, texel_rect texels, const v
     uploader->bytes += rect_area(texels) * texel_size(format);
 }
 
+GLuint upload_buffer(uploader *uploader, GLenum target, span bytes)
+{
+    GLuint name;
+    glGenBuffers(1, &name);
+    glBindBuffer(target, name);
+    glBufferData(target, (GLsizeiptr)bytes.size, bytes.data, GL_STATIC_DRAW);
+    uploader->bytes += bytes.size;
+    return name;
+}
+
+void upload_tiling_texture(uploader *uploader, GLuint *texture, GLenum format, texel_rect texels,
+                           const void *samples)
+{
+    texture_replace(texture, format, texels.x1, texels.z1, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
+    upload_texels(uploader, format, texels, samples);
+    glGenerateMipmap(GL_TEXTURE_2D);
+}
+
 void texture_replace(GLuint *texture, GLenum format, int32_t width, int32_t height, GLint filter)
 {
     GLsizei levels = 1;
@@ -53,6 +73,23 @@ void vertices_reserve(GLuint *vertices, size_t size)
         glGenBuffers(1, vertices);
     glBindBuffer(GL_ARRAY_BUFFER, *vertices);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, NULL, GL_DYNAMIC_DRAW);
+}
+
+void attributes_point(const attribute *attributes, size_t count, size_t first_location, GLsizei stride)
+{
+    for (size_t i = 0; i < count; i++)
+        glVertexAttribPointer((GLuint)(first_location + i), attributes[i].size, attributes[i].type, GL_FALSE,
+                              stride, buffer_offset(attributes[i].offset));
+}
+
+void attributes_enable(const attribute *attributes, size_t count, size_t first_location, GLsizei stride,
+                       GLuint divisor)
+{
+    attributes_point(attributes, count, first_location, stride);
+    for (size_t i = 0; i < count; i++) {
+        glEnableVertexAttribArray((GLuint)(first_location + i));
+        glVertexAttribDivisor((GLuint)(first_location + i), divisor);
+    }
 }
 
 void block_write(GLuint *block, const void *bytes, size_t size)

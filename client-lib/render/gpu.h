@@ -31,7 +31,11 @@ typedef enum texture_unit {
     UNIT_STOMP_PAGES,
     UNIT_STOMP_TILES,
     UNIT_STOMP_TILES_BEFORE,
-    UNIT_COUNT
+    UNIT_COUNT,
+
+    /* WebGL promises no more units than those, so a mesh has two that it has no other use for. */
+    UNIT_BARREN = UNIT_LEAF,
+    UNIT_ENRICHED = UNIT_HEIGHTS
 } texture_unit;
 
 /* The uniform blocks of the shaders. */
@@ -42,7 +46,8 @@ typedef enum block_binding {
     BLOCK_LAND,
     BLOCK_PLANT,
     BLOCK_STAMPS,
-    BLOCK_COUNT
+    BLOCK_COUNT,
+    BLOCK_MESH = BLOCK_PLANT
 } block_binding;
 
 typedef struct uploader {
@@ -59,6 +64,13 @@ void *uploader_stage(uploader *uploader, size_t size);
 void upload_range(uploader *uploader, GLenum target, size_t offset, size_t size, const void *bytes);
 void upload_texels(uploader *uploader, GLenum format, texel_rect texels, const void *samples);
 
+/* Makes a buffer that will not change, and leaves it bound. */
+GLuint upload_buffer(uploader *uploader, GLenum target, span bytes);
+
+/* Replaces `*texture`, which may be 0, with one that repeats and has mipmaps. */
+void upload_tiling_texture(uploader *uploader, GLuint *texture, GLenum format, texel_rect texels,
+                           const void *samples);
+
 static inline size_t texel_size(GLenum format)
 {
     return format == GL_R8 ? 1 : format == GL_RG8 ? 2 : 4;
@@ -71,6 +83,20 @@ void texture_bind(texture_unit unit, GLuint texture);
 
 /* Gives a vertex buffer new room for `size` bytes, making it first if it is 0. */
 void vertices_reserve(GLuint *vertices, size_t size);
+
+/* Integers reach the shader as floats of the same value. */
+typedef struct attribute {
+    GLint size;
+    GLenum type;
+    size_t offset;
+} attribute;
+
+/* Points locations of the bound vertex array into the bound buffer. */
+void attributes_point(const attribute *attributes, size_t count, size_t first_location, GLsizei stride);
+
+/* The same, and enables them. `divisor` is 1 for those of an instance, and 0 for those of a vertex. */
+void attributes_enable(const attribute *attributes, size_t count, size_t first_location, GLsizei stride,
+                       GLuint divisor);
 
 /* Fills a uniform buffer, making it first if it is 0. */
 void block_write(GLuint *block, const void *bytes, size_t size);

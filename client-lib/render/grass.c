@@ -48,8 +48,7 @@ static box bent_bounds(const step *step, const extent *extent, float detail)
     const float widening = glm_clamp(1 / kept_rank(step->land, detail, farthest_m), 1, (float)MOST_WIDENING);
     const float unit_m = step->plant->form == SWARD_FORM_MESH ? extent->tallest_m : extent->widest_m;
     const float reach_m = extent->tallest_m + step->plant->reach * unit_m * widening;
-    glm_vec3_subs(bounds.low, reach_m, bounds.low);
-    glm_vec3_adds(bounds.high, reach_m, bounds.high);
+    box_widen(&bounds, reach_m + (step->land->sways ? (float)BEAT_REACH_M : 0));
     return bounds;
 }
 
@@ -82,11 +81,9 @@ static bool size_up(step *step, const extent *extent, const planning *planning)
 
 static float square_distance(const batch *batch, const land *land)
 {
-    const uint32_t across = (uint32_t)ceil(land->patches.layout.size_m[0] / land->chunk_m);
-    const uint32_t column = batch->square % across, row = batch->square / across;
-    const float side_m = BATCH_SIDE * (float)land->chunk_m;
-    return hypotf(land->looks.offset[0] + ((float)column + 0.5F) * side_m,
-                  land->looks.offset[2] + ((float)row + 0.5F) * side_m);
+    const float *offset = land->looks.offset, *middle = batch->middle;
+    return hypotf(hypotf(offset[0] + middle[0], offset[2] + middle[2]),
+                  land->is_sector ? offset[1] + middle[1] : 0);
 }
 
 /* A step with no blades to draw is kept too, since it counts among those considered. */
@@ -94,6 +91,7 @@ static sward_status plan_batch(grass_plan *plan, batch *batch, const plant *plan
                                sward_error *error)
 {
     const land *land = lands_find(planning->lands, batch->surface);
+    const root_source source = {planning->uploader, planning->meshes, land};
     step whole = {.batch = batch,
                   .land = land,
                   .plant = plant,
@@ -107,7 +105,7 @@ static sward_status plan_batch(grass_plan *plan, batch *batch, const plant *plan
     const bool as_one = whole.level == DETAIL_LEVELS - 1 && whole.rank <= BATCH_MOST_RANK &&
                         batch->volumes.count < MOST_VOLUMES;
     if (in_reach && as_one)
-        TRY(batch_fill(batch, planning->uploader, whole.rank, &whole.count, error));
+        TRY(batch_fill(batch, &source, whole.rank, &whole.count, error));
     put_bytes(&plan->steps, &whole, sizeof whole);
 
     for (size_t i = 0; in_reach && !as_one && i < COUNT_OF(batch->runs); i++) {
@@ -115,7 +113,7 @@ static sward_status plan_batch(grass_plan *plan, batch *batch, const plant *plan
         part.run = batch->runs[i];
         part.chunks = 1U << i;
         if (part.run && size_up(&part, &part.run->extent, planning)) {
-            TRY(gpu_run_upload(batch->runs[i], planning->uploader, error));
+            TRY(gpu_run_upload(batch->runs[i], &source, error));
             part.count = gpu_run_prefix(part.run, part.rank);
             put_bytes(&plan->steps, &part, sizeof part);
         }
@@ -195,6 +193,7 @@ static sward_status draw_step(const step *step, unsigned features, drawing *draw
     const gpu_run *run = step->run;
     features |= plant_bind(step->plant, run ? run->buffer : step->batch->buffer, !run);
     features |= step->is_stomped ? FEATURE_STOMPS : 0U;
+    features |= drawing_shade(drawing, &step->bounds, step->land->looks.offset);
     TRY(drawing_use_with(drawing, SUBJECT_PLANT, features, run ? &run->volumes : &step->batch->volumes,
                          error));
     const GLint *uniforms = drawing->program->uniforms;
@@ -202,8 +201,13 @@ static sward_status draw_step(const step *step, unsigned features, drawing *draw
     if (run)
         glUniform4uiv(uniforms[UNIFORM_TIER_ENDS], 1, run->tier_ends);
     const struct index_range indices = step->plant->levels[step->level];
+    const bool has_roots = land_needs_roots(step->land);
+    if (has_roots)
+        root_buffer_attach(run ? &run->roots : &step->batch->roots);
     glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)indices.count, GL_UNSIGNED_SHORT,
                             buffer_offset(indices.first * sizeof(uint16_t)), (GLsizei)step->count);
+    if (has_roots)
+        root_buffer_detach();
 
     sward_render_counters *counters = &drawing->counters;
     counters->draw_calls++;

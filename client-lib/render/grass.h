@@ -16,6 +16,7 @@ typedef struct planning {
     uploader *uploader;
     const batches *batches;
     const lands *lands;
+    const meshes *meshes;
     const plants *plants;
     const camera *camera;
     const sward_stomps *stomps; /* may be NULL */

@@ -39,6 +39,7 @@ static sward_status draw_leaf(const land *land, const patch *patch, unsigned fea
     const float *offset = land->looks.offset;
     if (patch->bounds.low[1] > patch->bounds.high[1] || !view_sees(&drawing->view, &patch->bounds, offset))
         return SWARD_OK;
+    features |= drawing_shade(drawing, &patch->bounds, offset);
     TRY(drawing_use_with(drawing, SUBJECT_GROUND, features, &patch->volumes, error));
 
     /* The root has no parent to turn into. */
@@ -73,6 +74,7 @@ sward_status ground_draw(const ground_grid *grid, const lands *lands, drawing *d
 {
     glBindVertexArray(grid->vertex_array);
     for (const land *land = lands_next(lands, NULL); land; land = lands_next(lands, land))
-        TRY(draw_patch(land, land->patches.root, land_bind(land), drawing, error));
+        if (!land->is_sector)
+            TRY(draw_patch(land, land->patches.root, land_bind(land), drawing, error));
     return SWARD_OK;
 }

@@ -1,6 +1,7 @@
 #include "render/land.h"
 
 #include "render/settings.h"
+#include "sward/sector.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,9 +58,11 @@ void lands_note_texels(lands *lands, const sward_event *event)
 static void note_volume(lands *lands, const sward_clearing *clearing)
 {
     for (land *land = lands_next(lands, NULL); land; land = lands_next(lands, land)) {
+        if (land->is_sector)
+            continue;
         double low[2], high[2];
         for (int axis = 0; axis < 2; axis++) {
-            const double start = land->patches.origin[2 * axis], size_m = land->patches.layout.size_m[axis];
+            const double start = land->origin[2 * axis], size_m = land->patches.layout.size_m[axis];
             low[axis] = (clearing->low[2 * axis] - start) / size_m;
             high[axis] = (clearing->high[2 * axis] - start) / size_m;
         }
@@ -98,12 +101,13 @@ static sward_status review_clearings(lands *lands, const sward_scene *scene, swa
     return SWARD_OK;
 }
 
-static land *lands_add(lands *lands, uint32_t surface)
+static land *lands_add(lands *lands, uint32_t surface, bool is_sector)
 {
     land *land = malloc(sizeof *land);
     if (!land)
         return NULL;
-    *land = (struct land){.entry.key = {surface, 0}, .patches.surface = surface};
+    *land = (struct land){
+        .entry.key = {surface, 0}, .surface = surface, .is_sector = is_sector, .patches.surface = surface};
     for (int i = 0; i < LAND_MAPS; i++)
         land->maps[i] = (map_texture){.surface = surface, .unit = (texture_unit)i};
     table_add(&lands->by_surface, &land->entry);
@@ -122,11 +126,14 @@ static void lands_remove(lands *lands, land *land)
 
 static void review_maps(land *land, uploader *uploader, bool level_has_clearings)
 {
-    const patch_tree before = land->patches;
-    patch_tree_review(&land->patches, uploader->scene);
+    setting_numbers((settings){uploader->scene, SWARD_KIND_SURFACE, land->surface}, "origin", land->origin);
     for (int i = 0; i < LAND_MAPS; i++)
-        map_texture_review(&land->maps[i], uploader, level_has_clearings);
-    if (memcmp(before.origin, land->patches.origin, sizeof before.origin) != 0 || !land->patches.root)
+        map_texture_review(&land->maps[i], uploader, level_has_clearings && !land->is_sector);
+    if (land->is_sector)
+        return;
+    const bool has_moved = memcmp(land->origin, land->patches.origin, sizeof land->origin) != 0;
+    patch_tree_review(&land->patches, uploader->scene);
+    if (has_moved || !land->patches.root)
         note_clearing(land, (double[]){0, 0}, (double[]){1, 1});
 }
 
@@ -134,7 +141,7 @@ static void review_looks(land *land, const sward_scene *scene)
 {
     static const char *const bare_names[] = {"bare-colour", "bare-colour-2", "bare-colour-3",
                                              "bare-colour-4"};
-    const settings surface = {scene, SWARD_KIND_SURFACE, land->patches.surface};
+    const settings surface = {scene, SWARD_KIND_SURFACE, land->surface};
     double chunk_m[3], toward[3];
     setting_numbers(surface, "chunk-size", chunk_m);
     land->chunk_m = chunk_m[0];
@@ -154,8 +161,12 @@ static void review_looks(land *land, const sward_scene *scene)
     setting_colour(surface, "dead-colour", looks->dead_colour);
     for (size_t i = 0; i < COUNT_OF(bare_names); i++)
         setting_colour(surface, bare_names[i], looks->bare_colours[i]);
+    looks->grows = setting_number(surface, "density") > 0;
+    sward_grid atlas;
+    sward_scene_grid(scene, land->surface, SWARD_CHANNEL_DENSITY, &atlas);
     for (int axis = 0; axis < 2; axis++) {
-        looks->size_m[axis] = (float)land->patches.layout.size_m[axis];
+        const int32_t texels = max_i32(axis ? atlas.height : atlas.width, 1);
+        looks->map_span[axis] = land->is_sector ? (float)texels : (float)land->patches.layout.size_m[axis];
         looks->cell_m[axis] = land->patches.cell_m[axis];
         looks->last_sample[axis] = (float)(land->patches.layout.samples[axis] - 1);
         looks->wind_direction[axis] = length > 0 ? (float)(toward[axis] / length) : 1;
@@ -166,14 +177,15 @@ sward_status lands_review(lands *lands, uploader *uploader, sward_error *error)
 {
     for (land *land = lands_next(lands, NULL), *next; land; land = next) {
         next = lands_next(lands, land);
-        if (!sward_scene_name(uploader->scene, SWARD_KIND_SURFACE, land->patches.surface))
+        if (!sward_scene_name(uploader->scene, SWARD_KIND_SURFACE, land->surface) ||
+            land->is_sector != sward_scene_is_sector(uploader->scene, land->surface))
             lands_remove(lands, land);
     }
     TRY(review_clearings(lands, uploader->scene, error));
     uint32_t surface;
     for (size_t i = 0; (surface = sward_scene_id(uploader->scene, SWARD_KIND_SURFACE, i)); i++) {
         land *land = lands_find(lands, surface);
-        land = land ? land : lands_add(lands, surface);
+        land = land ? land : lands_add(lands, surface, sward_scene_is_sector(uploader->scene, surface));
         if (!land)
             return out_of_memory(error);
         review_maps(land, uploader, lands->clearings.size > 0);
@@ -183,24 +195,26 @@ sward_status lands_review(lands *lands, uploader *uploader, sward_error *error)
 }
 
 sward_status lands_update(lands *lands, uploader *uploader, const sward_frame *frame, double time_before_s,
-                          sward_error *error)
+                          bool has_beat, sward_error *error)
 {
     for (land *land = lands_next(lands, NULL); land; land = lands_next(lands, land)) {
         land_block *looks = &land->looks;
         for (int i = 0; i < 3; i++)
-            looks->offset[i] = (float)(land->patches.origin[i] - frame->eye[i]);
+            looks->offset[i] = (float)(land->origin[i] - frame->eye[i]);
         for (int i = 0; i < 2; i++)
             looks->gust_drift_m[i] = (float)fmod(
                 GUST_PACE * land->wind_speed * (i == 0 ? frame->time_s : time_before_s), GUST_PERIOD_M);
         land->stomps = (sward_stomp_map){.size = sizeof land->stomps};
-        if (frame->stomps)
-            sward_stomps_map(frame->stomps, land->patches.surface, NULL, &land->stomps);
+        if (frame->stomps && !land->is_sector)
+            sward_stomps_map(frame->stomps, land->surface, NULL, &land->stomps);
         looks->stomp_texel_m = land->stomps.texel_m;
         block_write(&land->block, looks, sizeof *looks);
 
         for (int i = 0; i < LAND_MAPS; i++)
             TRY(map_texture_update(&land->maps[i], uploader, error));
-        TRY(patch_tree_update(&land->patches, uploader, looks->offset, error));
+        land->sways = has_beat && land->is_sector && land->maps[UNIT_DENSITY].painted;
+        if (!land->is_sector)
+            TRY(patch_tree_update(&land->patches, uploader, looks->offset, error));
     }
     return SWARD_OK;
 }
@@ -222,7 +236,7 @@ unsigned land_bind(const land *land)
                                                    [UNIT_LAYERS] = FEATURE_LAYERS,
                                                    [UNIT_CLEARINGS] = FEATURE_CLEARINGS};
     glBindBufferBase(GL_UNIFORM_BUFFER, BLOCK_LAND, land->block);
-    unsigned features = 0;
+    unsigned features = (land->is_sector ? FEATURE_SECTOR : 0U) | (land->sways ? FEATURE_BEAT : 0U);
     for (texture_unit unit = 0; unit < LAND_MAPS; unit++) {
         texture_bind(unit, land->maps[unit].texture);
         features |= land->maps[unit].painted ? if_painted[unit] : 0;

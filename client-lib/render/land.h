@@ -1,4 +1,4 @@
-/* Land: the GPU's copy of each surface but for its blades. */
+/* Land: the GPU's copy of each surface but for its blades and its meshes. */
 #ifndef SWARD_RENDER_LAND_H
 #define SWARD_RENDER_LAND_H
 
@@ -14,20 +14,30 @@ typedef struct land_block {
     float living_colour[3], draw_distance_m;
     float dead_colour[3], wind_strength;
     float bare_colours[4][4];
-    float size_m[2], cell_m[2];
+    float map_span[2], cell_m[2];
     float wind_direction[2], gust_drift_m[2];
     float last_sample[2], altitudes_m[2];
-    float least_upward, other_diagonal, stomp_texel_m, unused;
+    float least_upward, other_diagonal, stomp_texel_m, grows;
 } land_block;
 
 typedef struct land {
     table_entry entry;
+    uint32_t surface;
+    bool is_sector;
+    double origin[3];
     land_block looks;
     GLuint block;
-    double chunk_m, wind_speed;
+    double wind_speed;
     map_texture maps[LAND_MAPS]; /* by texture_unit */
+
+    /* A terrain's. */
+    double chunk_m;
     patch_tree patches;
     sward_stomp_map stomps; /* without pages while it is all at rest */
+
+    /* A sector's. */
+    uint64_t plots_revision; /* changes when any of its roots may have come to lie elsewhere in its maps */
+    bool sways;              /* to the beat of this frame or the one before */
 } land;
 
 /* Zeroed is none. */
@@ -47,9 +57,9 @@ void lands_note_texels(lands *lands, const sward_event *event);
 /* Follows the scene's surfaces and their settings. */
 sward_status lands_review(lands *lands, uploader *uploader, sward_error *error);
 
-/* Makes every land ready to be drawn in one frame. */
+/* Makes every land ready to be drawn in one frame. `has_beat` is true if that or the one before has one. */
 sward_status lands_update(lands *lands, uploader *uploader, const sward_frame *frame, double time_before_s,
-                          sward_error *error);
+                          bool has_beat, sward_error *error);
 
 void lands_free(lands *lands);
 

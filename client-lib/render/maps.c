@@ -1,6 +1,7 @@
 #include "render/maps.h"
 
 #include "render/settings.h"
+#include "sward/sector.h"
 
 #include <string.h>
 
@@ -63,11 +64,17 @@ static sward_grid clearing_grid(settings surface)
                         .height = (int32_t)fmin(ceil(size_m[1] / CLEARING_TEXEL_M), MOST_CLEARING_TEXELS)};
 }
 
+static uint8_t neutral_of(texture_unit unit, settings surface)
+{
+    if (unit == UNIT_PRESETS)
+        return (uint8_t)setting_number(surface, "default-preset");
+    return unit == UNIT_DENSITY && sward_scene_is_sector(surface.scene, surface.id) ? 0 : kinds[unit].neutral;
+}
+
 void map_texture_review(map_texture *map, uploader *uploader, bool level_has_clearings)
 {
     const settings surface = {uploader->scene, SWARD_KIND_SURFACE, map->surface};
-    const uint8_t neutral = map->unit == UNIT_PRESETS ? (uint8_t)setting_number(surface, "default-preset")
-                                                      : kinds[map->unit].neutral;
+    const uint8_t neutral = neutral_of(map->unit, surface);
     const uint32_t layers = map->unit == UNIT_LAYERS ? bare_layers(surface) : 0;
     sward_grid grid;
     if (map->unit == UNIT_CLEARINGS && level_has_clearings)

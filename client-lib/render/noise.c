@@ -123,10 +123,6 @@ sward_status noise_texture_make(GLuint *texture, uploader *uploader, sward_error
     scatter_stalks(texels);
     scatter_pebbles(texels);
 
-    texture_replace(texture, GL_RGBA8, SIDE, SIDE, GL_LINEAR_MIPMAP_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
-    upload_texels(uploader, GL_RGBA8, (texel_rect){0, 0, SIDE, SIDE}, texels);
-    glGenerateMipmap(GL_TEXTURE_2D);
+    upload_tiling_texture(uploader, texture, GL_RGBA8, (texel_rect){0, 0, SIDE, SIDE}, texels);
     return SWARD_OK;
 }

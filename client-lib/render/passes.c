@@ -11,9 +11,9 @@ sward_pass sward_pass_defaults(sward_pass_type type)
 {
     return (sward_pass){.size = sizeof(sward_pass),
                         .type = type,
-                        .parts = type == SWARD_PASS_SHADOW
-                                     ? SWARD_PART_GRASS
-                                     : SWARD_PART_GRASS | SWARD_PART_GROUND | SWARD_PART_SKY,
+                        .parts = type == SWARD_PASS_SHADOW ? SWARD_PART_GRASS | SWARD_PART_MESHES
+                                                           : SWARD_PART_GRASS | SWARD_PART_MESHES |
+                                                                 SWARD_PART_GROUND | SWARD_PART_SKY,
                         .fills_frame = true};
 }
 
@@ -27,7 +27,7 @@ static drawing start_drawing(sward_renderer *renderer, view view, sward_pass_typ
     glm_translate_to(renderer->before.camera.to_clip, moved, block.to_clip_before);
     block_write(&renderer->view_block, &block, sizeof block);
     glBindBufferBase(GL_UNIFORM_BUFFER, BLOCK_VIEW, renderer->view_block);
-    return (drawing){&renderer->programs, &renderer->now.camera, view, pass, features, NULL, {0}};
+    return (drawing){&renderer->programs, &renderer->now.camera, view, pass, features, NULL, NULL, {0}};
 }
 
 /* The costlier a pixel is, the later it comes, when more of it is hidden. */
@@ -35,6 +35,8 @@ static sward_status draw_parts(sward_renderer *renderer, drawing *drawing, uint3
 {
     if (parts & SWARD_PART_GRASS)
         TRY(grass_draw(&renderer->plan, drawing, error));
+    if (parts & SWARD_PART_MESHES)
+        TRY(meshes_draw(&renderer->meshes, drawing, error));
     if (parts & SWARD_PART_GROUND)
         TRY(ground_draw(&renderer->grid, &renderer->lands, drawing, error));
     if (parts & SWARD_PART_SKY && drawing->pass == SWARD_PASS_FORWARD) {
@@ -48,6 +50,8 @@ static sward_status draw_parts(sward_renderer *renderer, drawing *drawing, uint3
 
 static sward_status draw_cascades(sward_renderer *renderer, sward_error *error)
 {
+    static const uint32_t casters[CASCADE_COUNT] = {SWARD_PART_GRASS, SWARD_PART_GROUND, SWARD_PART_MESHES,
+                                                    SWARD_PART_MESHES};
     const sun *sun = &renderer->sun;
     texture_bind(UNIT_SHADOWS, 0);
     glViewport(0, 0, sun->map_size, sun->map_size);
@@ -55,12 +59,13 @@ static sward_status draw_cascades(sward_renderer *renderer, sward_error *error)
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(2, 4);
     for (cascade cascade = 0; cascade < CASCADE_COUNT; cascade++) {
+        if (sun->radii_m[cascade] == 0)
+            continue;
         drawing drawing =
             start_drawing(renderer, sun_view(sun, cascade, &renderer->now.camera), SWARD_PASS_SHADOW, 0);
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, sun->framebuffers[cascade]);
         glClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
-        TRY(draw_parts(renderer, &drawing, cascade == CASCADE_NEAR ? SWARD_PART_GRASS : SWARD_PART_GROUND,
-                       error));
+        TRY(draw_parts(renderer, &drawing, casters[cascade], error));
     }
     renderer->has_shadows = true;
     return SWARD_OK;
@@ -127,6 +132,11 @@ static sward_status draw_pass(sward_renderer *renderer, const sward_pass *pass, 
     if (pass->fills_frame)
         fill_frame(renderer, pass);
     drawing drawing = start_drawing(renderer, view, pass->type, features);
+    struct view mesh_shade;
+    if (features & FEATURE_OWN_SHADOWS && renderer->meshes.count > 0) {
+        mesh_shade = sun_view(&renderer->sun, CASCADE_MESHES_FAR, &renderer->now.camera);
+        drawing.mesh_shade = &mesh_shade;
+    }
     TRY(draw_parts(renderer, &drawing, pass->parts, error));
     renderer->counters = drawing.counters;
     return SWARD_OK;

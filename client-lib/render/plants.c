@@ -10,12 +10,6 @@ typedef struct plant_block {
     float bloom_colour[3], is_own_mesh;
 } plant_block;
 
-typedef struct attribute {
-    GLint size;
-    GLenum type;
-    size_t offset;
-} attribute;
-
 /* In the order of their locations in shaders/pose.glsl. */
 static const attribute blade_attributes[] = {
     {3, GL_FLOAT, offsetof(sward_gpu_blade, root)},
@@ -32,34 +26,17 @@ static const attribute vertex_attributes[] = {
 static const attribute rank_attribute = {1, GL_FLOAT, offsetof(ranked_blade, rank)};
 #define RANK_LOCATION (COUNT_OF(blade_attributes) + COUNT_OF(vertex_attributes))
 
-static void point_attributes(const attribute *attributes, size_t count, size_t first_location, GLsizei stride)
-{
-    for (size_t i = 0; i < count; i++)
-        glVertexAttribPointer((GLuint)(first_location + i), attributes[i].size, attributes[i].type, GL_FALSE,
-                              stride, buffer_offset(attributes[i].offset));
-}
-
-static GLuint upload_buffer(uploader *uploader, GLenum target, const buffer *bytes)
-{
-    GLuint name;
-    glGenBuffers(1, &name);
-    glBindBuffer(target, name);
-    glBufferData(target, (GLsizeiptr)bytes->size, NULL, GL_STATIC_DRAW);
-    upload_range(uploader, target, 0, bytes->size, bytes->data);
-    return name;
-}
-
 static void upload_mesh(plant *plant, uploader *uploader, const form_mesh *mesh)
 {
     glGenVertexArrays(1, &plant->vertex_array);
     glBindVertexArray(plant->vertex_array);
-    plant->indices = upload_buffer(uploader, GL_ELEMENT_ARRAY_BUFFER, &mesh->indices);
-    plant->vertices = upload_buffer(uploader, GL_ARRAY_BUFFER, &mesh->vertices);
-    point_attributes(vertex_attributes, COUNT_OF(vertex_attributes), COUNT_OF(blade_attributes),
-                     sizeof(form_vertex));
-    for (GLuint i = 0; i <= RANK_LOCATION; i++) {
+    plant->indices = upload_buffer(uploader, GL_ELEMENT_ARRAY_BUFFER, buffer_span(&mesh->indices));
+    plant->vertices = upload_buffer(uploader, GL_ARRAY_BUFFER, buffer_span(&mesh->vertices));
+    attributes_enable(vertex_attributes, COUNT_OF(vertex_attributes), COUNT_OF(blade_attributes),
+                      sizeof(form_vertex), 0);
+    for (GLuint i = 0; i < COUNT_OF(blade_attributes); i++) {
         glEnableVertexAttribArray(i);
-        glVertexAttribDivisor(i, i < COUNT_OF(blade_attributes) || i == RANK_LOCATION);
+        glVertexAttribDivisor(i, 1);
     }
     for (int level = 0; level < DETAIL_LEVELS; level++)
         plant->levels[level] = mesh->levels[level];
@@ -197,14 +174,12 @@ unsigned plant_bind(const plant *plant, GLuint blades, bool ranked)
 {
     glBindVertexArray(plant->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, blades);
-    point_attributes(blade_attributes, COUNT_OF(blade_attributes), 0,
+    attributes_point(blade_attributes, COUNT_OF(blade_attributes), 0,
                      ranked ? sizeof(ranked_blade) : sizeof(sward_gpu_blade));
-    if (ranked) {
-        glEnableVertexAttribArray(RANK_LOCATION);
-        point_attributes(&rank_attribute, 1, RANK_LOCATION, sizeof(ranked_blade));
-    } else {
+    if (ranked)
+        attributes_enable(&rank_attribute, 1, RANK_LOCATION, sizeof(ranked_blade), 1);
+    else
         glDisableVertexAttribArray(RANK_LOCATION);
-    }
     glBindBufferBase(GL_UNIFORM_BUFFER, BLOCK_PLANT, plant->block);
     if (plant->texture)
         texture_bind(UNIT_LEAF, plant->texture);

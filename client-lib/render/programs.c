@@ -6,15 +6,19 @@
 #include <stdlib.h>
 
 static const char *const pass_defines[] = {"LIT", "SUN_DEPTH", "DISTANCE", "NORMALS", "MOTION"};
-static const char *const feature_defines[] = {"DRYNESS_MAP", "WIND_MAP",    "VOLUMES",      "TEXTURE",
-                                              "STOMPS",      "BATCH",       "LAYERS",       "CLEARINGS",
-                                              "LAMPS",       "OWN_SHADOWS", "HOST_SHADOWS", "RAW"};
+static const char *const feature_defines[] = {
+    "DRYNESS_MAP", "WIND_MAP",  "VOLUMES",      "TEXTURE",         "STOMPS",       "BATCH",
+    "LAYERS",      "CLEARINGS", "LAMPS",        "OWN_SHADOWS",     "HOST_SHADOWS", "RAW",
+    "SECTOR",      "BEAT",      "MESH_SHADOWS", "ENRICHED_TEXTURE"};
 static const char *const uniform_names[UNIFORM_COUNT] = {"tier_ends",   "coarsening", "patch_samples",
                                                          "patch_morph", "volumes",    "volume_count"};
 
 /* What changes a plant's outline. */
-#define SHAPING (FEATURE_WIND_MAP | FEATURE_VOLUMES | FEATURE_TEXTURE | FEATURE_STOMPS | FEATURE_BATCH)
-#define LIGHTING (FEATURE_DRYNESS_MAP | FEATURE_LAMPS | FEATURE_OWN_SHADOWS | FEATURE_HOST_SHADOWS)
+#define SHAPING                                                                              \
+    (FEATURE_WIND_MAP | FEATURE_VOLUMES | FEATURE_TEXTURE | FEATURE_STOMPS | FEATURE_BATCH | \
+     FEATURE_SECTOR | FEATURE_BEAT)
+#define LIGHTING \
+    (FEATURE_DRYNESS_MAP | FEATURE_LAMPS | FEATURE_OWN_SHADOWS | FEATURE_HOST_SHADOWS | FEATURE_MESH_SHADOWS)
 
 /* clang-format off */
 static const struct {
@@ -23,14 +27,21 @@ static const struct {
 } subjects[SUBJECT_COUNT] = {
     [SUBJECT_PLANT] = {
         {{{"blocks.glsl", "influences.glsl", "meadow.glsl", "light.glsl", "deform.glsl", "stomp_map.glsl",
-           "pose.glsl", "plant.vert.glsl"},
+           "beat.glsl", "pose.glsl", "plant.vert.glsl"},
           {"blocks.glsl", "light.glsl", "lamps.glsl", "passes.glsl", "plant.frag.glsl"}}},
         SHAPING | LIGHTING, SHAPING},
     [SUBJECT_GROUND] = {
         {{{"blocks.glsl", "ground.vert.glsl"},
           {"blocks.glsl", "influences.glsl", "meadow.glsl", "light.glsl", "lamps.glsl", "passes.glsl",
-           "ground.frag.glsl"}}},
+           "turf.glsl", "ground.frag.glsl"}}},
         LIGHTING | FEATURE_WIND_MAP | FEATURE_VOLUMES | FEATURE_LAYERS | FEATURE_CLEARINGS, 0},
+    [SUBJECT_MESH] = {
+        {{{"blocks.glsl", "mesh.glsl", "beat.glsl", "mesh.vert.glsl"},
+          {"blocks.glsl", "mesh.glsl", "influences.glsl", "meadow.glsl", "light.glsl", "lamps.glsl", "passes.glsl",
+           "turf.glsl", "mesh.frag.glsl"}}},
+        LIGHTING | FEATURE_WIND_MAP | FEATURE_VOLUMES | FEATURE_TEXTURE | FEATURE_ENRICHED_TEXTURE |
+            FEATURE_SECTOR | FEATURE_BEAT,
+        FEATURE_BEAT},
     [SUBJECT_SKY] = {
         {{{"blocks.glsl", "sky.vert.glsl"}, {"blocks.glsl", "light.glsl", "sky.frag.glsl"}}}, 0, 0},
 };

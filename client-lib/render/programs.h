@@ -10,6 +10,7 @@
 typedef enum subject {
     SUBJECT_PLANT,
     SUBJECT_GROUND,
+    SUBJECT_MESH,
     SUBJECT_SKY,
     SUBJECT_COUNT
 } subject;
@@ -26,7 +27,11 @@ enum feature {
     FEATURE_LAMPS = 1 << 8,
     FEATURE_OWN_SHADOWS = 1 << 9,
     FEATURE_HOST_SHADOWS = 1 << 10,
-    FEATURE_RAW = 1 << 11
+    FEATURE_RAW = 1 << 11,
+    FEATURE_SECTOR = 1 << 12,
+    FEATURE_BEAT = 1 << 13,
+    FEATURE_MESH_SHADOWS = 1 << 14,
+    FEATURE_ENRICHED_TEXTURE = 1 << 15
 };
 
 /* What changes from one draw to the next. The rest is in blocks. */
@@ -61,8 +66,15 @@ typedef struct drawing {
     sward_pass_type pass;
     unsigned features;      /* that all of it has */
     const program *program; /* the one in use */
+    const view *mesh_shade; /* all that meshes can cast the sun's shadow on; NULL if they cast none */
     sward_render_counters counters;
 } drawing;
+
+/* The feature that shades by meshes, if their shadows may fall in a box that is moved by `offset`. */
+static inline unsigned drawing_shade(const drawing *drawing, const box *box, const vec3 offset)
+{
+    return drawing->mesh_shade && view_sees(drawing->mesh_shade, box, offset) ? FEATURE_MESH_SHADOWS : 0U;
+}
 
 sward_status drawing_use(drawing *drawing, subject subject, unsigned features, sward_error *error);
 

@@ -21,8 +21,9 @@ typedef struct frame_block {
     float eye[3], detail;
     float sun_direction[3], haze_per_m;
     float sun_light[3], daylight;
-    float shadow_texel_m[CASCADE_COUNT], flutter_phases[2];
-    float clouds, cloud_drift_m, unused[2];
+    float shadow_texel_m[CASCADE_COUNT];
+    float flutter_phases[2], clouds, cloud_drift_m;
+    float beat_phases[2], beat_strengths[2];
 } frame_block;
 
 sward_renderer_options sward_renderer_defaults(void)
@@ -44,14 +45,15 @@ sward_frame sward_frame_defaults(void)
 
 void sward_renderer_note(sward_renderer *renderer, const sward_event *event)
 {
-    if (event->type == SWARD_EVENT_SETTINGS)
+    const bool is_review = event->type == SWARD_EVENT_SETTINGS || event->type == SWARD_EVENT_MESH;
+    if (is_review)
         renderer->settings_stale = true;
     else if (event->type == SWARD_EVENT_TEXELS)
         lands_note_texels(&renderer->lands, event);
     else if (event->type == SWARD_EVENT_BLADES && !gpu_runs_note(&renderer->runs, event))
         renderer->event_lost = true;
-    renderer->is_behind |= event->type == SWARD_EVENT_SETTINGS || event->type == SWARD_EVENT_TEXELS ||
-                           event->type == SWARD_EVENT_BLADES;
+    renderer->is_behind |=
+        is_review || event->type == SWARD_EVENT_TEXELS || event->type == SWARD_EVENT_BLADES;
 }
 
 bool sward_renderer_is_behind(const sward_renderer *renderer)
@@ -113,6 +115,7 @@ void sward_renderer_destroy(sward_renderer *renderer)
     batches_free(&renderer->batches);
     gpu_runs_free(&renderer->runs);
     plants_free(&renderer->plants);
+    meshes_free(&renderer->meshes);
     lands_free(&renderer->lands);
     lights_free(&renderer->lights);
     sun_free(&renderer->sun);
@@ -130,6 +133,9 @@ static sward_status follow_scene(sward_renderer *renderer, sward_error *error)
     TRY(gpu_runs_update(&renderer->runs, uploader, error));
     if (renderer->settings_stale) {
         TRY(lands_review(&renderer->lands, uploader, error));
+        meshes *meshes = &renderer->meshes;
+        TRY(meshes_review(meshes, &renderer->lands, uploader, error));
+        TRY(sun_cover_meshes(&renderer->sun, meshes->count ? meshes->low : NULL, meshes->high, error));
         TRY(plants_review(&renderer->plants, uploader, error));
         TRY(gpu_runs_review(&renderer->runs, uploader->scene, error));
     }
@@ -157,23 +163,41 @@ static void write_frame_block(sward_renderer *renderer, float detail)
     glm_vec3_copy(sun->direction, block.sun_direction);
     glm_vec3_copy(sun->light, block.sun_light);
     for (cascade cascade = 0; cascade < CASCADE_COUNT; cascade++) {
+        if (sun->radii_m[cascade] == 0)
+            continue;
         view view = sun_view(sun, cascade, camera);
         glm_mat4_copy(view.to_clip, block.to_shadow[cascade]);
         block.shadow_texel_m[cascade] = sun_texel_m(sun, cascade);
     }
+    for (int i = 0; i < 2; i++) {
+        const moment *moment = i == 0 ? &renderer->now : &renderer->before;
+        block.beat_phases[i] = (float)(M_PI * fmod(moment->beat, 2));
+        block.beat_strengths[i] = (float)moment->beat_strength;
+    }
     block_write(&renderer->frame_block, &block, sizeof block);
+}
+
+static sward_status check_frame(const sward_frame *frame, sward_error *error)
+{
+    if (!(fabs(frame->time_s) <= LATEST_S))
+        return failure(error, SWARD_INVALID, "a frame's time must be within %g s of 0, not %g", LATEST_S,
+                       frame->time_s);
+    if (!(frame->detail > 0))
+        return failure(error, SWARD_INVALID, "a frame's detail must be over 0, not %g", frame->detail);
+    if (!isfinite(frame->beat))
+        return failure(error, SWARD_INVALID, "a frame's beat must be a finite number, not %g", frame->beat);
+    if (!(frame->beat_strength >= 0 && frame->beat_strength <= 1))
+        return failure(error, SWARD_INVALID, "a frame's beat_strength is from 0 to 1, not %g",
+                       frame->beat_strength);
+    return SWARD_OK;
 }
 
 static sward_status begin(sward_renderer *renderer, const sward_frame *frame, bool follows_a_frame,
                           sward_error *error)
 {
     const sward_scene *scene = renderer->uploader.scene;
-    if (!(fabs(frame->time_s) <= LATEST_S))
-        return failure(error, SWARD_INVALID, "a frame's time must be within %g s of 0, not %g", LATEST_S,
-                       frame->time_s);
-    if (!(frame->detail > 0))
-        return failure(error, SWARD_INVALID, "a frame's detail must be over 0, not %g", frame->detail);
-    moment now = {.time_s = frame->time_s};
+    TRY(check_frame(frame, error));
+    moment now = {.time_s = frame->time_s, .beat = frame->beat, .beat_strength = frame->beat_strength};
     TRY(camera_of(frame, setting_number(level_settings(scene), "left-handed") != 0, &now.camera, error));
     TRY(lights_update(&renderer->lights, frame, error));
     sun_review(&renderer->sun, scene, renderer->lights.has_sun ? &renderer->lights.sun : NULL);
@@ -184,14 +208,13 @@ static sward_status begin(sward_renderer *renderer, const sward_frame *frame, bo
     renderer->height = frame->height;
     renderer->uploader.bytes = 0;
     TRY(follow_scene(renderer, error));
-    TRY(lands_update(&renderer->lands, &renderer->uploader, frame, renderer->before.time_s, error));
-    const planning planning = {&renderer->uploader,
-                               &renderer->batches,
-                               &renderer->lands,
-                               &renderer->plants,
-                               &renderer->now.camera,
-                               frame->stomps,
-                               (float)fmin(frame->detail, MOST_DETAIL)};
+    const bool has_beat = now.beat_strength > 0 || renderer->before.beat_strength > 0;
+    TRY(lands_update(&renderer->lands, &renderer->uploader, frame, renderer->before.time_s, has_beat, error));
+    TRY(meshes_update(&renderer->meshes, &renderer->uploader, error));
+    const planning planning = {&renderer->uploader, &renderer->batches,
+                               &renderer->lands,    &renderer->meshes,
+                               &renderer->plants,   &renderer->now.camera,
+                               frame->stomps,       (float)fmin(frame->detail, MOST_DETAIL)};
     write_frame_block(renderer, planning.detail);
     return grass_plan_make(&renderer->plan, &planning, error);
 }

@@ -10,7 +10,7 @@
 /* What motion vectors compare. */
 typedef struct moment {
     camera camera;
-    double time_s;
+    double time_s, beat, beat_strength;
 } moment;
 
 struct sward_renderer {
@@ -22,6 +22,7 @@ struct sward_renderer {
     sun sun;
     lights lights;
     lands lands;
+    meshes meshes;
     plants plants;
     gpu_runs runs;
     batches batches;

@@ -24,7 +24,7 @@ static void remove_run(gpu_runs *runs, gpu_run *run)
 {
     table_remove(&runs->all, &run->entry);
     list_remove(&run->stale_link);
-    glDeleteBuffers(1, &run->buffer);
+    glDeleteBuffers(2, (GLuint[]){run->buffer, run->roots.buffer});
     volume_list_free(&run->volumes);
     free(run);
 }
@@ -109,8 +109,19 @@ static sward_status update_run(gpu_run *run, uploader *uploader, sward_error *er
     return gather_volumes(run, uploader->scene, error);
 }
 
-sward_status gpu_run_upload(gpu_run *run, uploader *uploader, sward_error *error)
+static sward_status upload_roots(gpu_run *run, const root_source *source, sward_error *error)
 {
+    root_place *places = uploader_stage(source->uploader, run->count * sizeof *places);
+    if (!places)
+        return out_of_memory(error);
+    roots_read(source, run->chunk, run->species, run->count, places);
+    root_buffer_fill(&run->roots, source, run->revision, places, run->count);
+    return SWARD_OK;
+}
+
+sward_status gpu_run_upload(gpu_run *run, const root_source *source, sward_error *error)
+{
+    uploader *uploader = source->uploader;
     if (run->count > run->capacity) {
         /* A run that has outgrown its buffer is being painted, and will likely grow again. */
         run->capacity = run->count + run->count / (run->capacity ? 2 : 16);
@@ -128,7 +139,8 @@ sward_status gpu_run_upload(gpu_run *run, uploader *uploader, sward_error *error
                      blades);
     }
     run->stale_first = run->stale_end = 0;
-    return SWARD_OK;
+    return root_buffer_is_stale(&run->roots, source->land, run->revision) ? upload_roots(run, source, error)
+                                                                          : SWARD_OK;
 }
 
 sward_status gpu_runs_update(gpu_runs *runs, uploader *uploader, sward_error *error)

@@ -5,7 +5,7 @@
 
 #include "base/list.h"
 #include "base/table.h"
-#include "render/volumes.h"
+#include "render/roots.h"
 
 /* What culling and shading need to know of some blades. */
 typedef struct extent {
@@ -21,6 +21,7 @@ typedef struct gpu_run {
     uint32_t count, capacity;
     uint32_t tier_ends[RUN_TIER_COUNT]; /* see sward_scene_run_tiers */
     GLuint buffer;
+    root_buffer roots;
 
     list stale_link;
     uint32_t stale_first, stale_end; /* the records that its buffer lacks */
@@ -45,8 +46,8 @@ bool gpu_runs_note(gpu_runs *runs, const sward_event *event);
 /* Measures the runs that were noted, and lets go of the empty ones. */
 sward_status gpu_runs_update(gpu_runs *runs, uploader *uploader, sward_error *error);
 
-/* Brings its buffer up to date. */
-sward_status gpu_run_upload(gpu_run *run, uploader *uploader, sward_error *error);
+/* Brings its buffers up to date. */
+sward_status gpu_run_upload(gpu_run *run, const root_source *source, sward_error *error);
 
 /* How many leading blades have a rank under `rank`; detail.h says what that is. */
 uint32_t gpu_run_prefix(const gpu_run *run, float rank);

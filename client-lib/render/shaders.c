@@ -1,5 +1,6 @@
 #include "render/shaders.h"
 
+#include "base/array.h"
 #include "base/embedded.h"
 #include "render/detail.h"
 #include "sward/render.h"
@@ -14,15 +15,26 @@ static const char prelude[] =
     "#version 300 es\n"
     SHARED(THINNING_POWER) SHARED(THINNING_BAND) SHARED(MOST_WIDENING) SHARED(PATCH_CELLS) SHARED(PATCH_BORDER)
     SHARED(HOLE_M) SHARED(MOST_VOLUMES) SHARED(GUST_PERIOD_M) SHARED(CLOUD_PERIOD_M) SHARED(STOMP_TILE_SIDE)
-    SHARED(STOMP_TILES_ACROSS) SHARED(CLEARANCE_BEHIND_M) SHARED(SWARD_MOST_LIGHTS) SHARED(SWARD_MOST_STOMP_SOURCES);
+    SHARED(STOMP_TILES_ACROSS) SHARED(CLEARANCE_BEHIND_M) SHARED(SWARD_MOST_LIGHTS) SHARED(SWARD_MOST_STOMP_SOURCES)
+    SHARED(MAP_PLACE_STEPS) SHARED(BEAT_REACH_M);
 
-static const char *const sampler_names[UNIT_COUNT] = {
-    "density_map", "dryness_map", "wind_map", "preset_map", "cover_map", "layer_map", "clearing_map", "palette",
-    "heights", "noise", "shadow_maps", "host_shadow_map", "leaf", "stomp_pages", "stomp_tiles",
-    "stomp_tiles_before"};
+typedef struct binding {
+    const char *name;
+    GLint number;
+} binding;
+
+static const binding samplers[] = {
+    {"density_map", UNIT_DENSITY}, {"dryness_map", UNIT_DRYNESS}, {"wind_map", UNIT_WIND},
+    {"preset_map", UNIT_PRESETS}, {"cover_map", UNIT_COVER}, {"layer_map", UNIT_LAYERS},
+    {"clearing_map", UNIT_CLEARINGS}, {"palette", UNIT_PALETTE}, {"heights", UNIT_HEIGHTS}, {"noise", UNIT_NOISE},
+    {"shadow_maps", UNIT_SHADOWS}, {"host_shadow_map", UNIT_HOST_SHADOWS}, {"leaf", UNIT_LEAF},
+    {"stomp_pages", UNIT_STOMP_PAGES}, {"stomp_tiles", UNIT_STOMP_TILES},
+    {"stomp_tiles_before", UNIT_STOMP_TILES_BEFORE}, {"barren_image", UNIT_BARREN}, {"enriched_image", UNIT_ENRICHED}};
+
+static const binding blocks[] = {
+    {"Frame", BLOCK_FRAME}, {"View", BLOCK_VIEW}, {"Lights", BLOCK_LIGHTS}, {"Land", BLOCK_LAND},
+    {"Plant", BLOCK_PLANT}, {"Mesh", BLOCK_MESH}, {"Stamps", BLOCK_STAMPS}};
 /* clang-format on */
-
-static const char *const block_names[BLOCK_COUNT] = {"Frame", "View", "Lights", "Land", "Plant", "Stamps"};
 
 const char *shader_file(const char *name)
 {
@@ -84,12 +96,12 @@ sward_status program_build(const shader_recipe *recipe, const char *defines, con
         return status;
     }
     glUseProgram(name);
-    for (GLint unit = 0; unit < UNIT_COUNT; unit++)
-        glUniform1i(glGetUniformLocation(name, sampler_names[unit]), unit);
-    for (GLuint binding = 0; binding < BLOCK_COUNT; binding++) {
-        const GLuint index = glGetUniformBlockIndex(name, block_names[binding]);
+    for (size_t i = 0; i < COUNT_OF(samplers); i++)
+        glUniform1i(glGetUniformLocation(name, samplers[i].name), samplers[i].number);
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        const GLuint index = glGetUniformBlockIndex(name, blocks[i].name);
         if (index != GL_INVALID_INDEX)
-            glUniformBlockBinding(name, index, binding);
+            glUniformBlockBinding(name, index, (GLuint)blocks[i].number);
     }
     *program = name;
     return SWARD_OK;

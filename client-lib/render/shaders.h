@@ -4,7 +4,7 @@
 
 #include "render/gpu.h"
 
-#define MOST_SHADER_PARTS 10
+#define MOST_SHADER_PARTS 12
 
 /* What is joined to make the vertex and the fragment shader. */
 typedef struct shader_recipe {

@@ -78,6 +78,31 @@ void box_add(box *box, const struct box *other)
     }
 }
 
+void box_include(box *box, const vec3 point)
+{
+    box_add(box, &(struct box){{point[0], point[1], point[2]}, {point[0], point[1], point[2]}});
+}
+
+void box_widen(box *box, float margin_m)
+{
+    glm_vec3_subs(box->low, margin_m, box->low);
+    glm_vec3_adds(box->high, margin_m, box->high);
+}
+
+box box_transformed(const box *box, const mat4 matrix)
+{
+    struct box around;
+    for (int i = 0; i < 3; i++) {
+        around.low[i] = around.high[i] = matrix[3][i];
+        for (int own = 0; own < 3; own++) {
+            const float from = matrix[own][i] * box->low[own], to = matrix[own][i] * box->high[own];
+            around.low[i] += glm_min(from, to);
+            around.high[i] += glm_max(from, to);
+        }
+    }
+    return around;
+}
+
 view view_through(mat4 to_clip)
 {
     view view;

@@ -35,6 +35,11 @@ sward_status camera_of(const sward_frame *frame, bool mirrored, camera *camera, 
 sward_status matrix_of(const float numbers[16], const char *name, mat4 matrix, sward_error *error);
 
 void box_add(box *box, const struct box *other);
+void box_include(box *box, const vec3 point);
+void box_widen(box *box, float margin_m);
+
+/* The box around one that has been turned and moved. */
+box box_transformed(const box *box, const mat4 matrix);
 
 view view_through(mat4 to_clip);
 

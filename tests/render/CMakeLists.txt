@@ -3,11 +3,11 @@ if(NOT SWARD_RENDER OR SWARD_PLACEMENT_ONLY)
 endif()
 sward_require(cmocka libcmocka-dev)
 
-add_library(sward-studio STATIC pictures.c studio.c)
-target_link_libraries(sward-studio PUBLIC sward-renderer sward-replica sward-canvas PkgConfig::cmocka)
+add_library(sward-studio STATIC comparisons.c pictures.c studio.c yard.c)
+target_link_libraries(sward-studio PUBLIC sward-renderer sward-replica sward-canvas sward-scenes PkgConfig::cmocka)
 
 # Most of the time goes into compiling shaders, which nopt shortens.
-foreach(subject IN ITEMS detail grass ground guest lights passes stomping updates)
+foreach(subject IN ITEMS beat detail grass ground guest lights passes sectors stomping updates)
     add_executable(test-render-${subject} test_${subject}.c)
     target_link_libraries(test-render-${subject} PRIVATE sward-studio)
     add_test(NAME render-${subject} COMMAND test-render-${subject})

@@ -1,6 +1,6 @@
 #include "studio.h"
 
-#include "model/terrain.h"
+#include "model/layout.h"
 
 #include <epoxy/gl.h>
 #include <stdlib.h>
@@ -94,12 +94,15 @@ void studio_apply(studio *studio)
     const level *level = studio->scene.level;
     for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
         const surface *surface = level_surface_at(level, i);
-        for (uint32_t number = 0; number < rect_area(terrain_chunks(surface)); number++) {
+        for (uint32_t number = 0; number < surface_chunk_count(surface); number++) {
             chunk placed;
             MUST(placer_place_chunk(&studio->placer, level, surface, number, &placed, &error));
             MUST(scene_set_chunk(&studio->scene, (chunk_id){surface->entity.id, number}, chunk_copy(&placed),
                                  1, &error));
         }
+        for (chunk_id gone = {surface->entity.id, surface_chunk_count(surface)};
+             scene_chunk(&studio->scene, gone); gone.number++)
+            MUST(scene_set_chunk(&studio->scene, gone, NULL, 0, &error));
     }
 }
 

@@ -79,4 +79,26 @@ sward_stomp_counters studio_stomp(studio *studio, const sward_stomp_source *sour
 /* A source of the defaults, standing on the field. */
 sward_stomp_source source_at(double x, double z);
 
+/* --- Comparisons --- */
+
+typedef struct silhouette {
+    bool covers[PICTURE_HEIGHT][PICTURE_WIDTH];
+    int count;
+} silhouette;
+
+/* Draws a raw picture. */
+silhouette studio_silhouette(studio *studio, sward_pass_type type);
+
+/* Of the last raw picture, which must be of the motion pass. */
+int studio_pixels_moved(const studio *studio, rect within);
+
+/* That all five passes cover just what is expected, the shadow pass through the camera's matrix. */
+void studio_assert_passes_agree(studio *studio, const silhouette *expected);
+
+/* That the next frame has moved from `before`, and that its motion vectors lead back there. */
+void studio_assert_motion_is_traced(studio *studio, const silhouette *before);
+
+/* That the next frame differs from `*last`, which it replaces, and equals one loaded fresh. */
+void studio_assert_change_is_followed(studio *studio, picture *last);
+
 #endif

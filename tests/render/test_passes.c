@@ -7,25 +7,6 @@
 
 #define VOLUME 7
 
-typedef struct silhouette {
-    bool covers[PICTURE_HEIGHT][PICTURE_WIDTH];
-    int count;
-} silhouette;
-
-/* Where any pass has drawn, a pixel differs from what it was cleared to. */
-static silhouette silhouette_in(studio *studio, sward_pass_type type)
-{
-    raw_picture *raw = studio_shoot_raw(studio, type);
-    silhouette found = {0};
-    for (int row = 0; row < PICTURE_HEIGHT; row++) {
-        for (int column = 0; column < PICTURE_WIDTH; column++) {
-            const float *pixel = (*raw)[row][column];
-            found.count += found.covers[row][column] = pixel[0] != 0 || pixel[1] != 0 || pixel[2] != 0;
-        }
-    }
-    return found;
-}
-
 static void the_passes_agree_on_the_silhouette_under_wind_and_stomps(void **state)
 {
     studio *studio = *state;
@@ -39,28 +20,17 @@ static void the_passes_agree_on_the_silhouette_under_wind_and_stomps(void **stat
     studio_look(studio, (double[]){4, 1.5, 9}, (double[]){4, 0, 5});
     studio->pass.parts = SWARD_PART_GRASS;
     studio->frame.time_s = 2.5;
-    const silhouette unstomped = silhouette_in(studio, SWARD_PASS_DEPTH);
+    const silhouette unstomped = studio_silhouette(studio, SWARD_PASS_DEPTH);
 
     studio_stomp_with(studio, sward_stomp_defaults());
     sward_stomp_source source = source_at(4, 6);
     source.collider = (sward_collider){SWARD_COLLIDER_CAPSULE, .centre = {0, 1, 0}, .size = {1, 2}};
     studio_stomp(studio, &source, 1, 0);
-    const silhouette depth = silhouette_in(studio, SWARD_PASS_DEPTH);
+    const silhouette depth = studio_silhouette(studio, SWARD_PASS_DEPTH);
     assert_true(depth.count > 1500);
     assert_memory_not_equal(&depth, &unstomped, sizeof depth);
 
-    static float to_clip[16];
-    sward_renderer_get_camera(studio->renderer, to_clip);
-    studio->pass.to_clip = to_clip;
-    for (sward_pass_type type = SWARD_PASS_FORWARD; type <= SWARD_PASS_MOTION; type++) {
-        /* The frame before is another, so that every blade has some motion to show. */
-        sward_frame before = studio->frame;
-        before.eye[0] += 0.1;
-        before.eye[1] += 0.1;
-        MUST(sward_renderer_begin(studio->renderer, &before, &error));
-        const silhouette other = silhouette_in(studio, type);
-        assert_memory_equal(&other, &depth, sizeof depth);
-    }
+    studio_assert_passes_agree(studio, &depth);
 }
 
 /* One broad, flat blade, seen from the side through a long lens. */
@@ -83,56 +53,26 @@ static void grow_one_blade(studio *studio)
     studio_look(studio, (double[]){2, 0.5, 12}, (double[]){2, 0.5, 2});
 }
 
-/* Carries each pixel of the blade back by its motion vector, and gives the share that lands on the blade as
- * it was; and in `unmoved`, the share that would with no vectors. */
-static float share_traced_back(studio *studio, const silhouette *before, float *unmoved)
-{
-    raw_picture *motion = studio_shoot_raw(studio, SWARD_PASS_MOTION);
-    int count = 0, hits = 0, still = 0;
-    for (int row = 0; row < PICTURE_HEIGHT; row++) {
-        for (int column = 0; column < PICTURE_WIDTH; column++) {
-            const float *moved = (*motion)[row][column];
-            if (moved[0] == 0 && moved[1] == 0)
-                continue;
-            const int x = column - (int)lroundf(moved[0] * PICTURE_WIDTH);
-            const int y = row - (int)lroundf(moved[1] * PICTURE_HEIGHT);
-            hits += rect_holds(WHOLE_PICTURE, x, y) && before->covers[y][x];
-            still += before->covers[row][column];
-            count++;
-        }
-    }
-    assert_true(count > 200);
-    *unmoved = (float)still / (float)count;
-    return (float)hits / (float)count;
-}
-
-static void assert_motion_is_traced(studio *studio, const silhouette *before)
-{
-    float unmoved;
-    assert_true(share_traced_back(studio, before, &unmoved) > 0.93F);
-    assert_true(unmoved < 0.75F);
-}
-
 static void motion_vectors_match_what_wind_stomps_and_the_camera_move(void **state)
 {
     studio *studio = *state;
     studio_set(studio, ENTITY_SURFACE, FIELD, "wind-speed", 4);
     grow_one_blade(studio);
-    silhouette before = silhouette_in(studio, SWARD_PASS_DEPTH);
+    silhouette before = studio_silhouette(studio, SWARD_PASS_DEPTH);
     studio->frame.time_s = 3;
-    assert_motion_is_traced(studio, &before);
+    studio_assert_motion_is_traced(studio, &before);
 
-    before = silhouette_in(studio, SWARD_PASS_DEPTH);
+    before = studio_silhouette(studio, SWARD_PASS_DEPTH);
     studio_look(studio, (double[]){2.4, 0.6, 12}, (double[]){2.2, 0.7, 2});
-    assert_motion_is_traced(studio, &before);
+    studio_assert_motion_is_traced(studio, &before);
 
     studio_stomp_with(studio, sward_stomp_defaults());
     sward_stomp_source source = source_at(2.2, 2);
     source.bend = 0.5F;
     source.flatten = 0;
-    before = silhouette_in(studio, SWARD_PASS_DEPTH);
+    before = studio_silhouette(studio, SWARD_PASS_DEPTH);
     studio_stomp(studio, &source, 1, 0.1);
-    assert_motion_is_traced(studio, &before);
+    studio_assert_motion_is_traced(studio, &before);
 
     studio_stomp(studio, &source, 1, 0.1);
     const picture still = studio_shoot_pass(studio, SWARD_PASS_MOTION);

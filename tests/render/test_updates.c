@@ -1,5 +1,5 @@
 /* The renderer follows a scene that changes. */
-#include "studio.h"
+#include "yard.h"
 
 #include <epoxy/gl.h>
 #include <math.h>
@@ -20,14 +20,6 @@ static void raise_samples(studio *studio, texel_rect samples, float height_m)
         memcpy(bytes + i * sizeof height_m, &height_m, sizeof height_m);
 }
 
-static void assert_change_is_followed(studio *studio, picture *last)
-{
-    const picture patched = studio_shoot(studio);
-    assert_true(pixels_apart(patched, *last, 0) > 0);
-    assert_int_equal(pixels_apart(patched, studio_shoot_fresh(studio), 0), 0);
-    *last = patched;
-}
-
 static void a_patched_frame_equals_one_loaded_fresh(void **state)
 {
     studio *studio = *state;
@@ -37,7 +29,7 @@ static void a_patched_frame_equals_one_loaded_fresh(void **state)
 
     studio_paint(studio, SWARD_CHANNEL_DENSITY, 1, 2, 6, 2.5F);
     studio_paint(studio, SWARD_CHANNEL_DRYNESS, 1, 6, 6, 1.5F);
-    assert_change_is_followed(studio, &last);
+    studio_assert_change_is_followed(studio, &last);
 
     studio_paint(studio, SWARD_CHANNEL_DRYNESS, 1, 1, 1, 1);
     studio_paint(studio, SWARD_CHANNEL_WIND, 2, 4, 4, 2);
@@ -45,7 +37,7 @@ static void a_patched_frame_equals_one_loaded_fresh(void **state)
     studio_paint(studio, SWARD_CHANNEL_PRESETS, PRESET_MARSH, 6, 2, 1);
     studio_apply(studio);
     raise_samples(studio, (texel_rect){30, 60, 36, 66}, 1);
-    assert_change_is_followed(studio, &last);
+    studio_assert_change_is_followed(studio, &last);
 
     studio_paint(studio, SWARD_CHANNEL_PRESETS, 0, 6, 2, 3);
     studio_set(studio, ENTITY_SURFACE, FIELD, "origin", 1, 0.5, 0);
@@ -53,7 +45,7 @@ static void a_patched_frame_equals_one_loaded_fresh(void **state)
     edit_put_create(&studio->edit, ENTITY_VOLUME, VOLUME, "");
     studio_set(studio, ENTITY_VOLUME, VOLUME, "size", 9, 9, 9);
     studio_set(studio, ENTITY_VOLUME, VOLUME, "wind", 0);
-    assert_change_is_followed(studio, &last);
+    studio_assert_change_is_followed(studio, &last);
 }
 
 static void surfaces_come_and_go(void **state)
@@ -63,7 +55,7 @@ static void surfaces_come_and_go(void **state)
     picture last = alone;
     edit_put_flat_terrain(&studio->edit, TERRACE, "terrace", 2, 3);
     studio_set(studio, ENTITY_SURFACE, TERRACE, "origin", 3, 1.5, 3);
-    assert_change_is_followed(studio, &last);
+    studio_assert_change_is_followed(studio, &last);
 
     edit_put_remove(&studio->edit, ENTITY_SURFACE, TERRACE);
     assert_int_equal(pixels_apart(studio_shoot(studio), alone, 0), 0);
@@ -122,6 +114,27 @@ static void count_texels(GLenum target, GLint level, GLint x, GLint y, GLsizei w
     uploads++;
 }
 
+static void assert_next_frame_is_steady(studio *studio, const sward_stomp_source *source)
+{
+    const PFNGLBUFFERDATAPROC buffer_data = epoxy_glBufferData;
+    const PFNGLBUFFERSUBDATAPROC buffer_range = epoxy_glBufferSubData;
+    const PFNGLTEXSUBIMAGE2DPROC texels = epoxy_glTexSubImage2D;
+    allocations = uploads = 0;
+    epoxy_glBufferData = count_buffer_data;
+    epoxy_glTexSubImage2D = count_texels;
+    if (source)
+        studio_stomp(studio, source, 1, 0.1); /* which does send its list of tiles */
+    epoxy_glBufferSubData = count_buffer_range;
+    studio->frame.time_s = studio->frame.beat = 1;
+    studio_shoot(studio);
+    epoxy_glBufferData = buffer_data;
+    epoxy_glBufferSubData = buffer_range;
+    epoxy_glTexSubImage2D = texels;
+    assert_int_equal(allocations, 0);
+    assert_int_equal(uploads, 0);
+    assert_int_equal(studio->counters.bytes_uploaded, 0);
+}
+
 static void a_steady_frame_neither_allocates_nor_uploads(void **state)
 {
     studio *studio = *state;
@@ -135,22 +148,18 @@ static void a_steady_frame_neither_allocates_nor_uploads(void **state)
     assert_true(allocations > 0);
     studio_stomp(studio, &source, 1, 0.1);
 
-    const PFNGLBUFFERDATAPROC buffer_data = epoxy_glBufferData;
-    const PFNGLBUFFERSUBDATAPROC buffer_range = epoxy_glBufferSubData;
-    const PFNGLTEXSUBIMAGE2DPROC texels = epoxy_glTexSubImage2D;
-    allocations = uploads = 0;
-    epoxy_glBufferData = count_buffer_data;
-    epoxy_glTexSubImage2D = count_texels;
-    studio_stomp(studio, &source, 1, 0.1); /* which does send its list of tiles */
-    epoxy_glBufferSubData = count_buffer_range;
-    studio->frame.time_s = 1;
+    assert_next_frame_is_steady(studio, &source);
+}
+
+static void a_steady_frame_of_a_sector_neither_allocates_nor_uploads(void **state)
+{
+    studio *studio = *state;
+    yard_fill(studio, SWARD_CHANNEL_DENSITY, 1);
+    yard_fill(studio, SWARD_CHANNEL_WIND, 2);
+    studio->frame.beat_strength = 1;
     studio_shoot(studio);
-    epoxy_glBufferData = buffer_data;
-    epoxy_glBufferSubData = buffer_range;
-    epoxy_glTexSubImage2D = texels;
-    assert_int_equal(allocations, 0);
-    assert_int_equal(uploads, 0);
-    assert_int_equal(studio->counters.bytes_uploaded, 0);
+    assert_true(studio->counters.bytes_uploaded > 0);
+    assert_next_frame_is_steady(studio, NULL);
 }
 
 static void the_renderer_is_behind_only_after_a_change(void **state)
@@ -176,11 +185,11 @@ static void patched_batches_and_clearings_equal_ones_loaded_fresh(void **state)
     assert_int_equal(studio->counters.blades_at_level[3], studio->counters.blades_drawn);
 
     studio_set(studio, ENTITY_VOLUME, VOLUME, "at", 5, 0, 5);
-    assert_change_is_followed(studio, &last);
+    studio_assert_change_is_followed(studio, &last);
     studio_set(studio, ENTITY_SURFACE, FIELD, "origin", 1, 0, 0);
-    assert_change_is_followed(studio, &last);
+    studio_assert_change_is_followed(studio, &last);
     raise_samples(studio, (texel_rect){0, 0, 2, 2}, 1.6F);
-    assert_change_is_followed(studio, &last);
+    studio_assert_change_is_followed(studio, &last);
 }
 
 static void a_patch_uploads_only_its_range(void **state)
@@ -243,6 +252,7 @@ int main(void)
         studio_test(surfaces_come_and_go),
         studio_test(patched_batches_and_clearings_equal_ones_loaded_fresh),
         studio_test(a_steady_frame_neither_allocates_nor_uploads),
+        yard_test(a_steady_frame_of_a_sector_neither_allocates_nor_uploads),
         studio_test(the_renderer_is_behind_only_after_a_change),
         studio_test(a_patch_uploads_only_its_range),
         studio_test(texels_upload_only_their_rectangle),

@@ -1,5 +1,8 @@
 #include "apps/viewer/framing.h"
 
+#include "apps/viewer/sector_framing.h"
+#include "sward/sector.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -41,6 +44,8 @@ static size_t find_largest(const sward_scene *scene, terrain largest[MOST_TERRAI
     size_t count = 0;
     terrain next = {.scene = scene};
     for (size_t i = 0; (next.id = sward_scene_id(scene, SWARD_KIND_SURFACE, i)); i++) {
+        if (sward_scene_is_sector(scene, next.id))
+            continue;
         sward_scene_setting(scene, SWARD_KIND_SURFACE, next.id, "origin", next.origin);
         sward_scene_setting(scene, SWARD_KIND_SURFACE, next.id, "size", next.size_m);
         size_t at = count;
@@ -172,5 +177,5 @@ sward_status frame_level(visit *visit, sward_frame *frame, sward_error *error)
     bool aimed = false, has_grass = false;
     for (size_t i = 0; i < count && !has_grass; i++)
         TRY(try_terrain(visit, &terrains[i], frame, &aimed, &has_grass, error));
-    return SWARD_OK;
+    return has_grass ? SWARD_OK : frame_sectors(visit, frame, error);
 }

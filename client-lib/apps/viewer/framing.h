@@ -5,7 +5,7 @@
 
 #include "apps/viewer/visit.h"
 
-/* Sets the frame's eye and target. A level without grass is framed on its ground. */
+/* Sets the frame's eye and target. If no terrain has grass, it shows the sectors, or else the ground. */
 sward_status frame_level(visit *visit, sward_frame *frame, sward_error *error);
 
 #endif

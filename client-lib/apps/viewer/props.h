@@ -13,8 +13,11 @@ sward_light torch_from(const double position[3], const double target[3]);
 /* An upright capsule whose position is its feet. */
 sward_stomp_source person(uint64_t id, const double feet[3], float radius_m, float height_m);
 
-/* The Y of what a body at that place stands on: of stacked terrains, the highest that is not above it, or
- * else the lowest. False if there is no ground at X and Z. */
+/* The Y of what a body at that place stands on: of stacked terrains and floors of sectors, the highest that
+ * is not above it, or else the lowest. False if there is no ground at X and Z. */
 bool ground_near(const sward_scene *scene, double x, double y, double z, double *ground);
+
+/* The same of terrains alone, for a camera, which may go under a mesh. */
+bool terrain_near(const sward_scene *scene, double x, double y, double z, double *ground);
 
 #endif

@@ -36,7 +36,7 @@ static void report(const canvas *canvas, const visit *visit, const request *requ
 static void warn_if_underground(const sward_scene *scene, const double eye[3])
 {
     double y;
-    if (ground_near(scene, eye[0], eye[1], eye[2], &y) && eye[1] < y)
+    if (terrain_near(scene, eye[0], eye[1], eye[2], &y) && eye[1] < y)
         fprintf(stderr, "sward: warning: the eye is under the ground, which is at Y = %.2f there\n", y);
 }
 
@@ -51,7 +51,7 @@ static sward_status run_along(visit *visit, const request *request, sward_error 
     for (int i = 0; i <= strides; i++) {
         feet[0] = trail[0] + x_m * i / strides;
         feet[2] = trail[1] + z_m * i / strides;
-        runner.active = ground_near(visit->scene, feet[0], request->frame.eye[1], feet[2], &feet[1]);
+        runner.active = terrain_near(visit->scene, feet[0], request->frame.eye[1], feet[2], &feet[1]);
         met_ground |= runner.active;
         TRY(sward_stomps_update(visit->stomps, &runner, 1, STRIDE_M / RUNNING_M_PER_S, error));
     }
@@ -65,6 +65,7 @@ static sward_status draw(sward_renderer *renderer, const request *request, sward
     sward_light lights[2];
     sward_frame frame = request->frame;
     frame.lights = lights;
+    request_keep_beat(request, &frame);
     if (request->has_lantern)
         lights[frame.light_count++] = lantern_at(request->lantern);
     if (request->has_torch)
@@ -73,6 +74,7 @@ static sward_status draw(sward_renderer *renderer, const request *request, sward
     if (request->pass == SWARD_PASS_MOTION) {
         sward_frame before = frame;
         before.time_s -= MOTION_S;
+        request_keep_beat(request, &before);
         TRY(sward_renderer_begin(renderer, &before, error));
     }
     TRY(sward_renderer_begin(renderer, &frame, error));

@@ -10,6 +10,7 @@
 
 #define MOST_PIXELS_A_SIDE 8192
 #define FURTHEST_M 1e6
+#define FASTEST_BEAT 1000
 #define LONGEST_TRAIL_M 200
 
 const char *const pass_names[] = {"forward", "shadow", "depth", "normals", "motion", NULL};
@@ -20,6 +21,7 @@ static const flag frame_flags[] = {
     {"fov", "DEGREES", "from the bottom of the picture to its top (45)", 0},
     {"size", "W,H", "in pixels (1280,720)", 0},
     {"time", "SECONDS", "moves wind and clouds (0)", 0},
+    {"beat", "BPM", "sways what is painted on sectors, to so many beats a minute", 0},
     {"pass", "NAME", "forward, shadow, depth, normals or motion (forward)", 0},
     {"detail", "FACTOR", "multiplies the distances at which grass thins and coarsens (1)", 0},
     {0},
@@ -60,6 +62,12 @@ void request_print_help(purpose purpose)
     flags_print(stdout, frame_flags);
     flags_print(stdout, client_flags);
     printf("\nexample:\n  %s\n", purposes[purpose].example);
+}
+
+void request_keep_beat(const request *request, sward_frame *frame)
+{
+    frame->beat = frame->time_s * request->beats_per_minute / 60;
+    frame->beat_strength = request->beats_per_minute > 0;
 }
 
 static sward_status parse_camera(const arguments *arguments, request *request, sward_error *error)
@@ -107,6 +115,10 @@ static sward_status parse_picture(const arguments *arguments, request *request, 
     TRY(arguments_numbers(arguments, "detail", 1, &frame->detail, error));
     if (!(frame->detail >= 0.05 && frame->detail <= 100))
         return failure(error, SWARD_INVALID, "--detail is from 0.05 to 100, not %g", frame->detail);
+    TRY(arguments_numbers(arguments, "beat", 1, &request->beats_per_minute, error));
+    if (!(request->beats_per_minute >= 0 && request->beats_per_minute <= FASTEST_BEAT))
+        return failure(error, SWARD_INVALID, "--beat is from 0 to %d beats a minute, not %g", FASTEST_BEAT,
+                       request->beats_per_minute);
     TRY(arguments_numbers(arguments, "lantern", 3, request->lantern, error));
     double *trail = request->trail;
     TRY(arguments_numbers(arguments, "trail", 4, trail, error));

@@ -15,6 +15,7 @@ typedef struct request {
     const char *server, *token, *ca_file, *artist;
     sward_frame frame;
     sward_pass_type pass;
+    double beats_per_minute; /* 0 for no beat */
     bool is_folder, has_camera;
     bool wants_help, wants_json; /* known even if the rest is refused */
 
@@ -32,6 +33,9 @@ extern const char *const pass_names[];
 
 /* Every failure is wrong usage. */
 sward_status request_parse(purpose purpose, int count, char **values, request *request, sward_error *error);
+
+/* Gives a frame the beat that was asked for, as of its time. */
+void request_keep_beat(const request *request, sward_frame *frame);
 
 void request_print_help(purpose purpose);
 

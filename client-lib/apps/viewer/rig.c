@@ -1,10 +1,12 @@
 #include "apps/viewer/rig.h"
 
 #include "apps/viewer/props.h"
+#include "sward/sector.h"
 
 #include <math.h>
 
 #define EYE_HEIGHT_M 1.6
+#define HIGHEST_STEP_M 0.6
 #define WALKING_M_PER_S 2.2
 #define HURRYING 3
 
@@ -35,6 +37,32 @@ static bool step_to(rig *rig, const sward_scene *scene, double x, double z)
     return true;
 }
 
+/* Whether a mesh that is too high to step onto is in the way of a stride. */
+static bool is_barred(const rig *rig, const sward_scene *scene, double x_m, double z_m)
+{
+    static const double under_eyes_m[] = {0, EYE_HEIGHT_M - HIGHEST_STEP_M};
+    sward_hit hit = {.size = sizeof hit};
+    bool barred = false;
+    for (int i = 0; i < 2 && (x_m != 0 || z_m != 0); i++)
+        barred |= sward_scene_cast(scene, 0,
+                                   (double[]){rig->pivot[0], rig->pivot[1] - under_eyes_m[i], rig->pivot[2]},
+                                   (double[]){x_m, 0, z_m}, hypot(x_m, z_m) + BODY_RADIUS_M, &hit);
+    return barred;
+}
+
+/* A body that meets a wall slides along it. */
+static void walk(rig *rig, const sward_scene *scene, double x_m, double z_m)
+{
+    const double strides[][2] = {{x_m, z_m}, {x_m, 0}, {0, z_m}};
+    for (int i = 0; i < 3; i++) {
+        const double *stride = strides[i];
+        if (!is_barred(rig, scene, stride[0], stride[1])) {
+            step_to(rig, scene, rig->pivot[0] + stride[0], rig->pivot[2] + stride[1]);
+            return;
+        }
+    }
+}
+
 bool rig_set_walking(rig *rig, const sward_scene *scene, bool walks)
 {
     if (walks && !step_to(rig, scene, rig->pivot[0], rig->pivot[2]))
@@ -63,13 +91,13 @@ void rig_steer(rig *rig, const sward_scene *scene, const input *input, double el
     const double x = rig->pivot[0] + ahead_m * cos(rig->heading) - right_m * sin(rig->heading);
     const double z = rig->pivot[2] + ahead_m * sin(rig->heading) + right_m * cos(rig->heading);
     if (rig->walks) {
-        step_to(rig, scene, x, z);
+        walk(rig, scene, x - rig->pivot[0], z - rig->pivot[2]);
         return;
     }
-    /* The pivot keeps its height over the ground. */
+    /* The pivot keeps its height over a terrain. */
     double from, to;
-    if (ground_near(scene, rig->pivot[0], rig->pivot[1], rig->pivot[2], &from) &&
-        ground_near(scene, x, rig->pivot[1] + EYE_HEIGHT_M, z, &to) && (ahead_m != 0 || right_m != 0))
+    if (terrain_near(scene, rig->pivot[0], rig->pivot[1], rig->pivot[2], &from) &&
+        terrain_near(scene, x, rig->pivot[1] + EYE_HEIGHT_M, z, &to) && (ahead_m != 0 || right_m != 0))
         rig->pivot[1] += to - from;
     rig->pivot[0] = x;
     rig->pivot[2] = z;
@@ -79,12 +107,19 @@ void rig_aim(const rig *rig, const sward_scene *scene, sward_frame *frame)
 {
     const double forward[3] = {cos(rig->heading) * cos(rig->pitch), sin(rig->pitch),
                                sin(rig->heading) * cos(rig->pitch)};
+
+    /* On foot, the eye comes in front of a wall that would hide the body. */
+    sward_hit hit = {.size = sizeof hit};
+    const bool is_walled = rig->walks && sward_scene_cast(scene, 0, rig->pivot,
+                                                          (double[]){-forward[0], -forward[1], -forward[2]},
+                                                          rig->distance_m, &hit);
+    const double distance_m = is_walled ? fmax(NEAREST_M, hit.distance_m - BODY_RADIUS_M) : rig->distance_m;
     for (int i = 0; i < 3; i++) {
         frame->target[i] = rig->pivot[i];
-        frame->eye[i] = rig->pivot[i] - forward[i] * rig->distance_m;
+        frame->eye[i] = rig->pivot[i] - forward[i] * distance_m;
     }
     double ground;
-    if (ground_near(scene, frame->eye[0], frame->eye[1], frame->eye[2], &ground))
+    if (terrain_near(scene, frame->eye[0], frame->eye[1], frame->eye[2], &ground))
         frame->eye[1] = fmax(frame->eye[1], ground + (rig->walks ? 0.9 : 0.2));
 }
 

@@ -19,7 +19,7 @@ bool rig_set_walking(rig *rig, const sward_scene *scene, bool walks);
 
 void rig_steer(rig *rig, const sward_scene *scene, const input *input, double elapsed_s);
 
-/* Sets the frame's eye and target. The eye stays over the ground. */
+/* Sets the frame's eye and target. The eye stays over terrains. */
 void rig_aim(const rig *rig, const sward_scene *scene, sward_frame *frame);
 
 void rig_feet(const rig *rig, double feet[3]);

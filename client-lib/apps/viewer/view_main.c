@@ -78,6 +78,7 @@ static sward_status step(viewer *viewer, input *input, double now_s, sward_error
     sward_frame *frame = &viewer->frame;
     viewer->stepped_at_s = now_s;
     frame->time_s += viewer->switches.is_still ? 0 : elapsed_s;
+    request_keep_beat(viewer->request, frame);
     for (const char *key = input->keys; *key; key++)
         press_key(viewer, *key);
     rig_steer(&viewer->rig, viewer->visit.scene, input, fmin(elapsed_s, LONGEST_STEP_S));

@@ -123,14 +123,19 @@ typedef struct sward_frame {
     uint32_t shadow_map; /* 0, or the host's 2D depth texture, with GL_COMPARE_REF_TO_TEXTURE */
 
     const sward_stomps *stomps; /* may be NULL; not to be updated or destroyed until the last pass is drawn */
+
+    /* Enriched ground and its grass sway to a beat: one way on the even beats, and back on the odd. `beat`
+     * counts them, with a fraction in between, and so is seconds x beats a minute / 60. */
+    double beat;
+    double beat_strength; /* from 0, the default, which costs nothing, to 1, which moves the ground by 8 cm */
 } sward_frame;
 
 /* 1280 x 720 and 45 degrees at detail 1, looking along -Z from 2 m above the origin. */
 SWARD_API sward_frame sward_frame_defaults(void);
 
 /* Brings the GPU's copies up to date, and settles the shape of every blade for all the frame's passes. While
- * the scene and the camera stay as they are, a frame allocates nothing and uploads no blades, heights or
- * maps. After a failure, the next call takes up what this one left. */
+ * the scene and the camera stay as they are, a frame allocates nothing and uploads no blades, heights, meshes
+ * or maps. After a failure, the next call takes up what this one left. */
 SWARD_API sward_status sward_renderer_begin(sward_renderer *renderer, const sward_frame *frame,
                                             sward_error *error);
 
@@ -153,8 +158,9 @@ typedef enum sward_pass_type {
 
 enum sward_part {
     SWARD_PART_GRASS = 1,
-    SWARD_PART_GROUND = 2,
-    SWARD_PART_SKY = 4 /* in the forward pass, wherever depth is still 1 */
+    SWARD_PART_GROUND = 2, /* of terrains */
+    SWARD_PART_SKY = 4,    /* in the forward pass, wherever depth is still 1 */
+    SWARD_PART_MESHES = 8  /* of sectors */
 };
 
 typedef struct sward_pass {
@@ -171,7 +177,7 @@ typedef struct sward_pass {
     const float *to_clip;
 } sward_pass;
 
-/* For showing, filling the frame, and with every part; the shadow pass has only the grass. */
+/* For showing, filling the frame, and with every part; the shadow pass has only grass and meshes. */
 SWARD_API sward_pass sward_pass_defaults(sward_pass_type type);
 
 /* Draws one pass of the frame that last began, into the bound framebuffer. Passes may come in any order, and

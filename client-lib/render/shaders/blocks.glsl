@@ -11,19 +11,22 @@ precision highp sampler2DArrayShadow;
 const float TURN = 6.2831853;
 
 // Where a vec2 is about time, it has this frame and then the one before.
+const int NOW = 0, BEFORE = 1;
 
 layout(std140) uniform Frame {
-    mat4 to_shadow[2];
+    mat4 to_shadow[4];
     vec3 eye; // in the world
     float detail;
     vec3 sun_direction;
     float haze_per_m;
     vec3 sun_light;
     float daylight;
-    vec2 shadow_texel_m;
+    vec4 shadow_texel_m; // of blades, terrains, and meshes near and far; 0 for a map that is not in use
     vec2 flutter_phases;
     float clouds;
     float cloud_drift_m;
+    vec2 beat_phases; // half a turn to a beat
+    vec2 beat_strengths;
 } frame;
 
 layout(std140) uniform View {
@@ -52,7 +55,7 @@ layout(std140) uniform Land {
     vec3 dead_colour;
     float wind_strength;
     mat4 bare_colours;
-    vec2 size_m;
+    vec2 map_span; // in metres on a terrain, and in texels on a sector
     vec2 cell_m;
     vec2 wind_direction;
     vec2 gust_drifts_m;
@@ -61,6 +64,7 @@ layout(std140) uniform Land {
     float least_upward; // the least Y of a normal that it grows on
     float other_diagonal;
     float stomp_texel_m;
+    float grows; // 0 if its density is
 } land;
 
 layout(std140) uniform Plant {
@@ -72,4 +76,4 @@ layout(std140) uniform Plant {
     float is_own_mesh;
 } plant;
 
-uniform sampler2D noise;
+uniform sampler2D noise, density_map;

@@ -42,11 +42,13 @@ vec3 sward_unfolded(vec2 bytes)
     return normalize(vec3(folded.x, y, folded.y));
 }
 
-// A direction, carried from around straight up to around the growth axis by the shortest turn.
+// A direction, carried from around straight up to around the growth axis by the shortest turn. To
+// straight down, that is half a turn about X.
 vec3 sward_around(vec3 axis, float angle)
 {
     vec3 level = vec3(cos(angle), 0, sin(angle));
-    return level - (axis + vec3(0, 1, 0)) * (dot(level, axis) / max(1.0 + axis.y, 1e-4));
+    vec3 turned = level - (axis + vec3(0, 1, 0)) * (dot(level, axis) / max(1.0 + axis.y, 1e-5));
+    return axis.y < -0.99999 ? level * vec3(1, 1, -1) : turned;
 }
 
 float sward_height_m(SwardBlade blade)
@@ -109,4 +111,12 @@ SwardDeformed sward_deformed(SwardBlade blade, SwardVertex vertex, SwardForces f
     vec3 outward = normalize(cross(cross(facing, axis), tangent) + 1e-7);
     mat3 to_world = mat3(cross(tangent, outward), tangent, outward);
     return SwardDeformed(spine * height_m + to_world * vertex.offset, to_world * vertex.normal);
+}
+
+// The spine stays over the ground, but a broad leaf's edge may not, and a mesh may be thinner than that goes
+// in. This takes a vertex's `from_root` back to the side that the plant grows on.
+vec3 sward_kept_in_front(SwardBlade blade, vec3 from_root)
+{
+    vec3 ground = sward_unfolded(blade.vectors.zw);
+    return from_root + ground * max(0.03 * length(from_root) - dot(from_root, ground), 0.0);
 }

@@ -3,12 +3,7 @@ centroid in vec3 position, normal;
 centroid in float hole;
 
 #ifdef LIT
-uniform sampler2D density_map, cover_map, layer_map, clearing_map, preset_map, palette;
-
-const float FINE_M = 2.3;
-
-// Ground is mostly seen at a slant, where the usual choice of mipmap is a blur.
-const float SHARPER = -1.3;
+uniform sampler2D cover_map, layer_map, clearing_map;
 
 float density_at(vec2 uv)
 {
@@ -41,25 +36,6 @@ vec3 earth_colour(vec3 bare, vec4 broad, vec4 fine, float verge)
     return mix(earth, 0.8 * land.dead_colour, 0.55 * strays);
 }
 
-vec3 turf_colour(vec4 broad, vec4 fine, float stalks, vec3 tint, float dryness)
-{
-    vec3 living = land.living_colour * tint * (0.1 + 1.5 * fine.b * fine.b + 1.5 * stalks * stalks);
-    living *= 0.6 + 0.8 * broad.g;
-
-    // A few fallen stalks lie on top.
-    living = mix(living, 0.3 * land.dead_colour, 0.6 * smoothstep(0.66, 0.8, fine.b));
-    vec3 thatch = land.dead_colour * (0.3 + 0.7 * fine.b) * (0.7 + 0.6 * broad.g);
-    thatch *= mix(vec3(0.6, 0.48, 0.38), vec3(1.45, 1.45, 1.5), stalks);
-    return mix(living, thatch, dryness);
-}
-
-// 1 within the limits of slope and altitude, and falling to 0 just outside them.
-float within_limits(vec3 n)
-{
-    float inside_m = min(local.y - land.altitudes_m.x, land.altitudes_m.y - local.y);
-    return smoothstep(-0.03, 0.0, n.y - land.least_upward) * smoothstep(-0.15, 0.0, inside_m);
-}
-
 vec3 lit()
 {
     vec3 n = normalize(normal), to_eye = normalize(-position);
@@ -67,15 +43,14 @@ vec3 lit()
     vec4 broad = texture(noise, mat2(0.6, 0.8, -0.8, 0.6) * world / 13.0, SHARPER);
     vec4 fine = texture(noise, world / FINE_M, SHARPER);
 
-    vec2 uv = local.xz / land.size_m;
-    vec2 frayed = uv + (vec2(fine.g, fine.r) - 0.5) / vec2(textureSize(preset_map, 0));
-    vec4 preset = texelFetch(palette, ivec2(255.0 * textureLod(preset_map, frayed, 0.0).r + 0.5, 0), 0);
+    vec2 uv = local.xz / land.map_span;
+    vec4 preset = preset_at(uv, fine);
     float growth = density_at(uv) * textureLod(cover_map, uv, 0.0).r * preset.a;
-    growth *= within_limits(n);
+    growth *= within_limits(local, n);
     float ragged = 0.7 * min(4.0 * growth, 1.0) * (fine.b + broad.g + fine.g - 1.5);
     float turf = smoothstep(0.25, 0.6, growth + ragged);
 
-    Influences here = influences_at(local);
+    Influences here = influences_at(local, uv);
 #ifdef DRYNESS_MAP
     float dead = textureLod(dryness_map, uv, 0.0).r;
 #else
@@ -86,7 +61,7 @@ vec3 lit()
     vec3 albedo = mix(earth_colour(bare_colour(uv, fine), broad, fine, min(5.0 * growth, 1.0)),
                       turf_colour(broad, fine, stalks, tint, smoothstep(0.05, 0.9, dead)), turf);
 
-    float sun = sun_past_hills(position, n) * sun_past_host(position + 0.03 * n);
+    float sun = sun_past_hills(position, n) * sun_past_meshes(position, n) * sun_past_host(position + 0.03 * n);
     float shelter = growth * (1.0 - 0.5 * here.dryness);
     float direct = max(dot(n, frame.sun_direction), 0.0) * sun;
     direct *= sun_past_blades(position, 1.0 - 0.4 * shelter) * (1.0 - 0.45 * shelter * shelter);
@@ -94,17 +69,11 @@ vec3 lit()
     // Grit is lighter where it falls away toward the sun.
     vec4 sunward = texture(noise, (world + 0.008 * frame.sun_direction.xz) / FINE_M, SHARPER);
     direct *= clamp(1.0 + mix(2.6 * (fine.a - sunward.a), 0.5 * (fine.b - sunward.b), turf), 0.2, 1.8);
-    vec3 lamps = lamplight(position, n, vec3(0), 0.0);
+    vec3 lamps = lamplight(position, n, vec3(0), 0.0, vec3(0));
     vec3 past_blades = mix(vec3(1.0 - 0.3 * growth), 0.9 * AMONG_STRAW, dead * turf);
     vec3 near = albedo * (frame.sun_light * (SUN_POWER * direct) + (ambient_light(n) + lamps) * past_blades);
 
-    vec3 straw = straw_colour(0.4, tint) * STRAW_FROM_AFAR;
-    vec3 grass = mix(preset.rgb * preset.rgb * tint, straw, straw_share(here.dryness));
-    float bent = bent_by(gust_at(world, land.gust_drifts_m.x), 0.7 * here.wind * (1.0 - 0.6 * here.dryness));
-    grass = with_sheen(grass, 0.8 * bent) * tussock_at(world);
-    float speckle = (0.78 + 0.44 * broad.r) * (0.7 + 0.6 * broad.a) * (1.1 - 0.15 * here.dryness);
-    vec3 far = grass * speckle * (field_light(n, to_eye, sun, here.dryness) + 0.7 * lamps) +
-               0.9 * field_shine(n, to_eye, here.wind_direction, bent, sun);
+    vec3 far = field_from_afar(preset.rgb, here, world, tint, broad, n, to_eye, sun, lamps);
 
     vec4 haze = haze_before(position);
     float remote = remoteness(length(position));

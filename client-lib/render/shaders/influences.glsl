@@ -47,14 +47,15 @@ void apply_volume(int at, vec3 local, inout Influences here)
 }
 #endif
 
-Influences influences_at(vec3 local)
+// `uv` is the same place in the maps.
+Influences influences_at(vec3 local, vec2 uv)
 {
     Influences here = Influences(0.0, 1.0, land.wind_direction);
 #ifdef DRYNESS_MAP
-    here.dryness = textureLod(dryness_map, local.xz / land.size_m, 0.0).r;
+    here.dryness = textureLod(dryness_map, uv, 0.0).r;
 #endif
 #ifdef WIND_MAP
-    float steps = 255.0 * textureLod(wind_map, local.xz / land.size_m, 0.0).r;
+    float steps = 255.0 * textureLod(wind_map, uv, 0.0).r;
     here.wind = min(steps / 127.0, 1.0) + max(steps - 129.0, 0.0) / 126.0;
 #endif
 #ifdef VOLUMES

@@ -22,8 +22,9 @@ float sun_past_host(vec3 position)
 }
 
 // What a white surface sends back of all lamps. `through` is how much of the light on its back comes through,
-// and `wrap` how much reaches it whichever way it faces.
-vec3 lamplight(vec3 position, vec3 normal, vec3 through, float wrap)
+// and `wrap` how much reaches it whichever way it faces. `open_side` is 0, or the normal of a wall that
+// hides the lamps behind it.
+vec3 lamplight(vec3 position, vec3 normal, vec3 through, float wrap, vec3 open_side)
 {
     vec3 sum = vec3(0);
 #ifdef LAMPS
@@ -45,6 +46,7 @@ vec3 lamplight(vec3 position, vec3 normal, vec3 through, float wrap)
         if (lights.lamps[i].colour.a > 0.5)
             strength *= past_host_shadow(lights.lamps[i].to_map, position + 0.03 * to_lamp);
 #endif
+        strength *= clamp(1.0 + 5.0 * dot(to_lamp, open_side), 0.0, 1.0);
         float facing = dot(normal, to_lamp);
         sum += lights.lamps[i].colour.rgb * strength *
                (wrap + (1.0 - wrap) * (max(facing, 0.0) + through * max(-facing, 0.0)));

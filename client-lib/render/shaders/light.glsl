@@ -84,14 +84,35 @@ vec2 sun_in_map(int cascade, vec3 position, vec2 shift)
 #endif
 }
 
-float sun_past_hills(vec3 position, vec3 ground_normal)
+// A low sun draws each texel out over many metres, so the edge needs softening.
+vec2 soft_sun_in_map(int cascade, vec3 position)
 {
-    // A low sun draws each texel out over many metres, so the edge needs softening.
-    vec3 lifted = position + ground_normal * (2.5 * frame.shadow_texel_m.y);
     vec2 shift = vec2(1.1, 0.55), sun = vec2(0);
     for (int i = 0; i < 4; i++, shift = vec2(-shift.y, shift.x))
-        sun += 0.25 * sun_in_map(1, lifted, shift);
+        sun += 0.25 * sun_in_map(cascade, position, shift);
+    return sun;
+}
+
+float sun_past_hills(vec3 position, vec3 ground_normal)
+{
+#ifdef SECTOR
+    // A wall's or a ceiling's own normal may lead into the terrain.
+    ground_normal = vec3(0, 1, 0);
+#endif
+    vec2 sun = soft_sun_in_map(1, position + ground_normal * (2.5 * frame.shadow_texel_m.y));
     return mix(1.0, sun.x, sun.y) * sun_past_clouds(frame.eye.xz + position.xz);
+}
+
+float sun_past_meshes(vec3 position, vec3 ground_normal)
+{
+#ifdef MESH_SHADOWS
+    vec2 near = vec2(1, 0), far = soft_sun_in_map(3, position + ground_normal * (1.8 * frame.shadow_texel_m.w));
+    if (frame.shadow_texel_m.z > 0.0)
+        near = soft_sun_in_map(2, position + ground_normal * (1.8 * frame.shadow_texel_m.z));
+    return mix(mix(1.0, far.x, far.y), near.x, near.y);
+#else
+    return 1.0;
+#endif
 }
 
 // `likely` is the share of sun that gets this deep into grass on average.

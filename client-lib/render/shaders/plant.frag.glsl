@@ -9,6 +9,11 @@ centroid in vec4 colour;
 centroid in vec4 leaf_place;
 centroid in vec3 field;
 centroid in vec4 haze;
+#ifdef SECTOR
+centroid in vec3 open_side;
+#else
+const vec3 open_side = vec3(0);
+#endif
 
 vec3 lit(vec3 albedo)
 {
@@ -41,7 +46,7 @@ vec3 lit(vec3 albedo)
     vec3 ambient = ambient_light(n) * mix(vec3(1), 0.8 * AMONG_STRAW, dryness);
     vec3 near = albedo * rib * (sunlight * scattered + ambient * openness) + shine * along * along;
     vec3 far = albedo * field * mix(0.3, 1.0, past_host) * mix(vec3(1), STRAW_FROM_AFAR, dryness);
-    vec3 lamps = albedo * openness * lamplight(position, n, through, 0.25);
+    vec3 lamps = albedo * openness * lamplight(position, n, through, 0.25, open_side);
     return (mix(near, far, remote) + lamps) * haze.a + haze.rgb;
 }
 #endif

@@ -16,6 +16,9 @@ centroid out vec4 colour;     // alpha is the dryness
 centroid out vec4 leaf_place; // across, along, sun past the hills, remoteness
 centroid out vec3 field;
 centroid out vec4 haze;
+#ifdef SECTOR
+centroid out vec3 open_side;
+#endif
 
 // `distinct` is how much of its own colour, and its clump's, a plant keeps.
 vec3 colour_of(float dryness, float lot, float along, vec3 swathe, float distinct)
@@ -45,7 +48,7 @@ void main()
         gl_Position = vec4(2, 2, 2, 1);
         return;
     }
-    Influences here = influences_at(blade_root);
+    Influences here = influences_at(blade_root, root_uv());
     Posed shape = posed(here, wider, NOW);
     position = shape.position;
     normal = shape.normal;
@@ -72,7 +75,10 @@ void main()
     float bent = max(bent_by(shape.gust, response), shape.trodden);
     colour.rgb = with_sheen(colour.rgb, bent * along) * tussock_at(frame.eye.xz + root.xz);
 
-    float sun = sun_past_hills(position, ground_normal);
+#ifdef SECTOR
+    open_side = ground_normal;
+#endif
+    float sun = sun_past_hills(position, ground_normal) * sun_past_meshes(position, ground_normal);
     leaf_place = vec4(vertex_uv.x * (1.0 - plant.is_own_mesh), along, sun, remote);
     field = field_light(ground_normal, normalize(-root), sun, dryness);
     float standing_out = (0.6 + 0.9 * dryness) * (shape.along - 0.45) + (0.3 + 0.6 * dryness) * (lot - 0.5);

@@ -11,6 +11,12 @@ layout(location = 7) in vec4 vertex_coarser;
 #ifdef BATCH
 layout(location = 8) in float blade_rank;
 #endif
+#if defined(SECTOR) && (defined(DRYNESS_MAP) || defined(WIND_MAP) || defined(BEAT))
+#define ROOTS
+layout(location = 9) in vec4 root_places; // its own, and its first anchor
+layout(location = 10) in vec4 root_anchors;
+layout(location = 11) in vec2 root_shares;
+#endif
 
 uniform uvec4 tier_ends;
 uniform float coarsening;
@@ -19,12 +25,19 @@ uniform usampler2D stomp_pages;
 uniform sampler2D stomp_tiles, stomp_tiles_before;
 #endif
 
-const int NOW = 0, BEFORE = 1;
-
 struct Posed {
     vec3 position, normal;
     float along, gust, trodden;
 };
+
+vec2 root_uv()
+{
+#ifdef ROOTS
+    return root_places.xy / (float(MAP_PLACE_STEPS) * land.map_span);
+#else
+    return blade_root.xz / land.map_span;
+#endif
+}
 
 float rank()
 {
@@ -93,7 +106,21 @@ Posed posed(Influences here, float wider, int when)
     forces.flatten = stomp.flatten;
     forces.clearance_m = stomp.clearance_m;
 #endif
+#ifdef BEAT
+    vec2 shares = root_shares / 65535.0;
+    vec3 masks = vec3(mask_at(root_places.zw), mask_at(root_anchors.xy), mask_at(root_anchors.zw));
+    root += beat_shift(when) * dot(masks, vec3(1.0 - shares.x - shares.y, shares));
+    forces.wind += beat_push(when, lot, place.w) * mask_at(root_places.xy) * (1.0 - 0.6 * plant.stiffness);
+#endif
+#ifdef SECTOR
+    // Wind that blows straight at a wall does not press its grass into it.
+    vec3 axis = sward_unfolded(blade.vectors.xy);
+    forces.wind -= axis * dot(forces.wind, axis);
+#endif
     SwardDeformed shape = sward_deformed(blade, vertex, forces);
+#ifdef SECTOR
+    shape.from_root = sward_kept_in_front(blade, shape.from_root);
+#endif
     return Posed(root + shape.from_root, shape.normal, place.w, gust,
                  min(0.5 * forces.bend + forces.flatten, 1.0));
 }

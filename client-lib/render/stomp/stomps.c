@@ -4,6 +4,7 @@
 #include "render/guest.h"
 #include "render/shaders.h"
 #include "render/stomp/press.h"
+#include "sward/sector.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -184,6 +185,8 @@ static sward_status gather_stamps(sward_stomps *stomps, const sward_stomp_source
     buffer_clear(&stomps->terrains);
     uint32_t surface;
     for (size_t i = 0; count > 0 && (surface = sward_scene_id(stomps->scene, SWARD_KIND_SURFACE, i)); i++) {
+        if (sward_scene_is_sector(stomps->scene, surface))
+            continue;
         const footprint terrain = footprint_of(stomps->scene, surface);
         put_bytes(&stomps->terrains, &terrain, sizeof terrain);
     }
