@@ -9,6 +9,7 @@
 #include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 
 #define EXIT_USAGE 2
@@ -16,7 +17,8 @@
 typedef struct program {
     swardd swardd;
     listener *listener;
-    uv_signal_t signals[3];
+    int signal_file;
+    uv_poll_t signals;
     const options *options;
     bool on_terminal, rooms_loaded, stopping;
 } program;
@@ -49,9 +51,8 @@ static void renew_certificate(const program *program)
 }
 
 /* SIGHUP is also how a terminal says that it has been closed. */
-static void on_signal(uv_signal_t *handle, int number)
+static void on_signal(program *program, uint32_t number)
 {
-    program *program = handle->data;
     if (number == SIGHUP && *program->options->tls_cert && !program->stopping) {
         renew_certificate(program);
     } else if (number != SIGHUP || program->on_terminal) {
@@ -60,15 +61,32 @@ static void on_signal(uv_signal_t *handle, int number)
     }
 }
 
-static void catch_signals(program *program)
+static void read_signals(uv_poll_t *signals, int status, int events)
 {
-    static const int numbers[COUNT_OF(program->signals)] = {SIGTERM, SIGINT, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        uv_signal_init(&program->swardd.loop, &program->signals[i]);
-        program->signals[i].data = program;
-        uv_signal_start(&program->signals[i], on_signal, numbers[i]);
-        uv_unref((uv_handle_t *)&program->signals[i]);
-    }
+    (void)status;
+    (void)events;
+    program *program = CONTAINER_OF(signals, struct program, signals);
+    struct signalfd_siginfo signal;
+    while (read(program->signal_file, &signal, sizeof signal) == sizeof signal)
+        on_signal(program, signal.ssi_signo);
+}
+
+/* They are blocked before there is another thread, and so wait in the kernel until the loop reads them. With
+ * a handler, ThreadSanitizer 14 loses one that comes as a thread makes its first blocking call. */
+static bool catch_signals(program *program)
+{
+    sigset_t caught;
+    sigemptyset(&caught);
+    sigaddset(&caught, SIGTERM);
+    sigaddset(&caught, SIGINT);
+    sigaddset(&caught, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &caught, NULL);
+    program->signal_file = signalfd(-1, &caught, SFD_NONBLOCK | SFD_CLOEXEC);
+    if (program->signal_file < 0 ||
+        uv_poll_init(&program->swardd.loop, &program->signals, program->signal_file) != 0)
+        return false;
+    uv_unref((uv_handle_t *)&program->signals);
+    return uv_poll_start(&program->signals, UV_READABLE, read_signals) == 0;
 }
 
 static sward_status open_gate(swardd *swardd, const options *options, const listen_address *address,
@@ -167,8 +185,8 @@ static bool finish(program *program)
     bakery_stop(&swardd->bakery);
     store_close(swardd->store);
     alarm_clock_close(&swardd->clock);
-    for (size_t i = 0; i < COUNT_OF(program->signals); i++)
-        uv_close((uv_handle_t *)&program->signals[i], NULL);
+    uv_close((uv_handle_t *)&program->signals, NULL);
+    close(program->signal_file);
     uv_run(&swardd->loop, UV_RUN_DEFAULT);
     listener_free(program->listener);
     peer_commons_free(&swardd->peers);
@@ -180,14 +198,13 @@ static bool finish(program *program)
 static int serve(program *program)
 {
     swardd *swardd = &program->swardd;
-    if (uv_loop_init(&swardd->loop) != 0) {
+    if (uv_loop_init(&swardd->loop) != 0 || !catch_signals(program)) {
         log_error("cannot make an event loop");
         return EXIT_FAILURE;
     }
     alarm_clock_init(&swardd->clock, &swardd->loop);
     list_init(&swardd->calls);
     swardd->peers.swardd = swardd;
-    catch_signals(program);
 
     sward_error error;
     const bool started = start(program, program->options, &error) == SWARD_OK;
