@@ -113,6 +113,18 @@ static sward_status add_level(caller *caller, const json_t *level, sward_error *
     return SWARD_OK;
 }
 
+static sward_status parse_text(token_change *change, const json_t *given, sward_error *error)
+{
+    const char *text = json_is_string(given) ? json_string_value(given) : "";
+    const size_t start = strlen(TOKEN_PREFIX), digits = 2 * (size_t)TOKEN_RANDOM_BYTES;
+    if (strncmp(text, TOKEN_PREFIX, start) != 0 || strspn(text + start, "0123456789abcdef") != digits ||
+        text[start + digits] != '\0')
+        return failure(error, SWARD_INVALID,
+                       "\"token\" must be one that another daemon made; or leave it out");
+    snprintf(change->text, sizeof change->text, "%s", text);
+    return SWARD_OK;
+}
+
 sward_status token_change_parse(const json_t *arguments, bool revokes, token_change *change,
                                 sward_error *error)
 {
@@ -123,6 +135,8 @@ sward_status token_change_parse(const json_t *arguments, bool revokes, token_cha
         return failure(error, SWARD_INVALID, "a token needs a name, which is the artist's in the history");
     TRY(name_check(name, "token", error));
     snprintf(change->caller.name, sizeof change->caller.name, "%s", name);
+    if (json_object_get(arguments, "token"))
+        TRY(parse_text(change, json_object_get(arguments, "token"), error));
     unsigned index = 0;
     if (change->has_role)
         TRY(choice_find(role_names, json_is_string(role) ? json_string_value(role) : "", "role", &index,
@@ -146,10 +160,13 @@ static sward_status make_token(database *database, token_change *change, const r
     uint8_t random[TOKEN_RANDOM_BYTES];
     char digits[2 * sizeof random + 1];
     randombytes_buf(random, sizeof random);
-    snprintf(change->text, sizeof change->text, TOKEN_PREFIX "%s",
-             sodium_bin2hex(digits, sizeof digits, random, sizeof random));
-    return token_table_add(database, &(stored_token){token_hash_of(change->text), change->caller, 0, false},
-                           error);
+    if (!*change->text)
+        snprintf(change->text, sizeof change->text, TOKEN_PREFIX "%s",
+                 sodium_bin2hex(digits, sizeof digits, random, sizeof random));
+    const stored_token token = {token_hash_of(change->text), change->caller, 0, false};
+    if (roster_find(before, &token.hash))
+        return failure(error, SWARD_CONFLICT, "that token is in use, or has been revoked; make a new one");
+    return token_table_add(database, &token, error);
 }
 
 sward_status token_change_apply(database *database, token_change *change, roster *after, sward_error *error)

@@ -37,7 +37,8 @@ typedef struct token_change {
     char text[64]; /* of a token that was made */
 } token_change;
 
-/* From "name", and for a new token "role" and "levels": a name or a list of them. */
+/* From "name", and for a new token "role", "levels" (a name or a list of them), and "token" if another daemon
+ * has made it already. */
 sward_status token_change_parse(const json_t *arguments, bool revokes, token_change *change,
                                 sward_error *error);
 

@@ -88,7 +88,7 @@ static sward_status token_revoke(call *call, sward_error *error)
 }
 
 const command token_commands[] = {
-    {"token.create", token_create, ROLE_ADMIN, false, ENTITY_WORLD, TAKES("name", "role", "levels")},
+    {"token.create", token_create, ROLE_ADMIN, false, ENTITY_WORLD, TAKES("name", "role", "levels", "token")},
     {"token.list", token_list, ROLE_ADMIN, false, ENTITY_WORLD, TAKES_NOTHING},
     {"token.revoke", token_revoke, ROLE_ADMIN, false, ENTITY_WORLD, TAKES("name")},
     {0},
