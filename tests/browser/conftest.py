@@ -47,7 +47,7 @@ def page(opened, daemon):
     daemon.sward("snapshot restore a new")
     opened.run("document.getElementById('notices').replaceChildren()")
     opened.choose(tab="team", overlay=False, **BRUSH)
-    opened.module("engine", "it.call('look_at', 16, 16, 20)")
+    opened.module("engine", "it.call('look_at', 16, 0, 16, 20)")
     opened.settle()
     yield opened
     assert opened.complaints() == []

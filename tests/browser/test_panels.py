@@ -61,7 +61,7 @@ def test_a_point_of_a_road_goes_where_it_is_dragged(page, daemon):
 
 def test_settings_go_both_ways_and_a_refusal_puts_the_number_back(page, daemon):
     speed = "#wind-form [aria-label='Wind speed']"
-    page.pick("tab", "terrain")
+    page.pick("tab", "surface")
     page.type(speed, "9")
     page.settle()
     assert daemon.surface()["wind-speed"] == 9

@@ -1,14 +1,13 @@
 #include "apps/painter/core/camera.h"
 
-#include "apps/viewer/props.h"
-
 #include <math.h>
 #include <string.h>
 
 /* A map shows what lies within this of its eye's height. */
 #define MAP_DEPTH_M 10000.0
 
-#define PICK_REACH_M 30000.0
+/* Between the eye of one who walks and the wall behind them. */
+#define WALL_GAP_M 0.25
 
 static double half_height_at_1_m(void)
 {
@@ -27,12 +26,13 @@ camera camera_defaults(void)
                     .up = {0, 1, 0}};
 }
 
-vector draped(const sward_scene *scene, vector point)
+static void keep_body_in_sight(camera *camera, const sward_scene *scene)
 {
-    double ground;
-    if (ground_near(scene, point.x, point.y + HEAD_HEIGHT_M, point.z, &ground))
-        point.y = ground;
-    return point;
+    const ray back = {camera->pivot, scaled(camera->forward, -1)};
+    const ground_hit wall =
+        ray_meets_mesh(back, scene, length(between(camera->pivot, camera->eye)) + WALL_GAP_M);
+    if (wall.surface)
+        camera->eye = along(wall.at, camera->forward, WALL_GAP_M);
 }
 
 void camera_aim(camera *camera, const sward_scene *scene)
@@ -48,7 +48,7 @@ void camera_aim(camera *camera, const sward_scene *scene)
     const double back_m = camera->distance_m * cos(pitch);
     camera->eye = along(along(camera->pivot, level, -back_m), UPWARD, -camera->distance_m * sin(pitch));
 
-    const double lowest = draped(scene, along(camera->eye, UPWARD, -0.8)).y + 0.8;
+    const double lowest = draped_on_terrain(scene, along(camera->eye, UPWARD, -0.8)).y + 0.8;
     if (!map && camera->eye.y < lowest) {
         camera->eye.y = lowest;
         pitch = atan2(camera->pivot.y - lowest, back_m);
@@ -56,6 +56,8 @@ void camera_aim(camera *camera, const sward_scene *scene)
     camera->forward = (vector){level.x * cos(pitch), sin(pitch), level.z * cos(pitch)};
     camera->up = (vector){-level.x * sin(pitch), cos(pitch), -level.z * sin(pitch)};
     camera->right = (vector){-level.z * mirror, 0, level.x * mirror};
+    if (camera->mode == CAMERA_WALK)
+        keep_body_in_sight(camera, scene);
 }
 
 double camera_pixel_m(const camera *camera)
@@ -96,6 +98,12 @@ void camera_project(const camera *camera, vector point, double pixel[2])
     pixel[1] = camera->height / 2 - dot(offset, camera->up) * pixels_per_m;
 }
 
+ray camera_ray_to(const camera *camera, vector point, double before_m)
+{
+    const vector way = camera->mode == CAMERA_MAP ? camera->forward : unit(between(camera->eye, point));
+    return (ray){along(point, way, -before_m), way};
+}
+
 ray camera_ray(const camera *camera, double x, double y)
 {
     const double pixel_m = camera_pixel_m(camera);
@@ -104,73 +112,5 @@ ray camera_ray(const camera *camera, double x, double y)
     if (camera->mode == CAMERA_MAP)
         return (ray){along(along(camera->eye, aside, 1), UPWARD, MAP_DEPTH_M), {0, -1, 0}};
     const vector toward = along(aside, camera->forward, camera->distance_m);
-    return (ray){camera->eye, along((vector){0}, toward, 1 / sqrt(dot(toward, toward)))};
-}
-
-bool ray_meets_level(ray ray, double y, vector *point)
-{
-    const double distance_m = (y - ray.from.y) / ray.direction.y;
-    if (fabs(ray.direction.y) < 0.03 || distance_m < 0)
-        return false;
-    *point = along(ray.from, ray.direction, distance_m);
-    return true;
-}
-
-/* Narrows `span_m` to where the ray is over the terrain's footprint. */
-static void clip_to_footprint(ray ray, const sward_scene *scene, uint32_t surface, double span_m[2])
-{
-    double origin[3], size_m[3];
-    sward_scene_setting(scene, SWARD_KIND_SURFACE, surface, "origin", origin);
-    sward_scene_setting(scene, SWARD_KIND_SURFACE, surface, "size", size_m);
-    const double offset[2] = {origin[0] - ray.from.x, origin[2] - ray.from.z};
-    const double pace[2] = {ray.direction.x, ray.direction.z};
-    for (int axis = 0; axis < 2; axis++) {
-        const double one = offset[axis] / pace[axis], other = (offset[axis] + size_m[axis]) / pace[axis];
-        span_m[0] = fmax(span_m[0], fmin(one, other) + 1e-6);
-        span_m[1] = fmin(span_m[1], fmax(one, other) - 1e-6);
-    }
-}
-
-/* NaN where there is no ground. */
-static double clearance_m(ray ray, const sward_scene *scene, uint32_t surface, double distance_m)
-{
-    const vector point = along(ray.from, ray.direction, distance_m);
-    double ground;
-    return sward_scene_ground(scene, surface, point.x, point.z, &ground) ? point.y - ground : NAN;
-}
-
-/* Steps along the ray until it has gone under, and then halves that step. Infinite if it never does. */
-static double distance_to_terrain_m(ray ray, const sward_scene *scene, uint32_t surface, double reach_m)
-{
-    double span_m[2] = {0, reach_m};
-    clip_to_footprint(ray, scene, surface, span_m);
-    for (double near = span_m[0], over = clearance_m(ray, scene, surface, near); near < span_m[1];) {
-        double far = fmin(near + fmax(0.05 + near / 200, over / 4), span_m[1]);
-        const double next = clearance_m(ray, scene, surface, far);
-        if (over > 0 && next <= 0) {
-            for (int i = 0; i < 24; i++) {
-                const double middle = (near + far) / 2;
-                *(clearance_m(ray, scene, surface, middle) > 0 ? &near : &far) = middle;
-            }
-            return far;
-        }
-        near = far;
-        over = next;
-    }
-    return INFINITY;
-}
-
-ground_hit ray_meets_ground(ray ray, const sward_scene *scene)
-{
-    ground_hit hit = {0};
-    double nearest_m = PICK_REACH_M + MAP_DEPTH_M;
-    uint32_t surface;
-    for (size_t i = 0; (surface = sward_scene_id(scene, SWARD_KIND_SURFACE, i)); i++) {
-        const double distance_m = distance_to_terrain_m(ray, scene, surface, nearest_m);
-        if (distance_m < nearest_m) {
-            nearest_m = distance_m;
-            hit = (ground_hit){surface, along(ray.from, ray.direction, distance_m)};
-        }
-    }
-    return hit;
+    return (ray){camera->eye, unit(toward)};
 }

@@ -2,12 +2,11 @@
 #ifndef SWARD_PAINTER_CAMERA_H
 #define SWARD_PAINTER_CAMERA_H
 
-#include "apps/painter/core/vector.h"
+#include "apps/painter/core/ground.h"
 #include "sward/render.h"
 
 #define CAMERA_FOV_DEGREES 45
 #define CAMERA_NEAR_M 0.1
-#define HEAD_HEIGHT_M 1.6
 
 typedef enum camera_mode {
     CAMERA_FREE,
@@ -37,7 +36,7 @@ typedef struct camera {
 
 camera camera_defaults(void);
 
-/* Keeps the eye over the ground. */
+/* Keeps the eye over the terrains, but lets it look at a mesh from any side. */
 void camera_aim(camera *camera, const sward_scene *scene);
 
 /* `to_clip` is room for a matrix that the frame may point to. */
@@ -52,23 +51,9 @@ double camera_depth(const camera *camera, vector point);
 /* For a point whose depth is positive. */
 void camera_project(const camera *camera, vector point, double pixel[2]);
 
-typedef struct ray {
-    vector from, direction; /* of length 1 */
-} ray;
-
 ray camera_ray(const camera *camera, double x, double y);
 
-/* False if the ray points away from that height, or all but level with it. */
-bool ray_meets_level(ray ray, double y, vector *point);
-
-typedef struct ground_hit {
-    uint32_t surface; /* 0 for none */
-    vector at;
-} ground_hit;
-
-ground_hit ray_meets_ground(ray ray, const sward_scene *scene);
-
-/* The point, moved up or down onto the ground if there is any. */
-vector draped(const sward_scene *scene, vector point);
+/* The last stretch of the line of sight to a point. */
+ray camera_ray_to(const camera *camera, vector point, double before_m);
 
 #endif

@@ -1,5 +1,8 @@
 #include "apps/painter/core/chart.h"
 
+#include "model/sector.h"
+#include "sward/sector.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,16 +38,22 @@ static int32_t texel_at(double from, double to, int index, int side, int32_t cou
     return (int32_t)fmax(0, fmin((from + (to - from) * (index + 0.5) / side) * count, count - 1));
 }
 
-bool chart_paint(const sward_scene *scene, const surface *terrain, sward_channel channel,
-                 const double part[4], int side, bool neutral_is_clear, buffer *rgba)
+void chart_palette_of(const surface *surface, sward_channel channel, bool neutral_is_clear,
+                      chart_palette palette)
 {
-    colour palette[256];
-    const uint8_t neutral = surface_neutral(terrain, channel);
+    const uint8_t neutral = surface_neutral(surface, channel);
     for (int byte = 0; byte < 256; byte++) {
         const int opacity = abs(byte - neutral) * (channel == SWARD_CHANNEL_PRESETS ? 255 : OPACITY_PER_STEP);
         colour_of(channel, byte, palette[byte]);
         palette[byte][3] = neutral_is_clear && opacity < 255 ? (uint8_t)opacity : 255;
     }
+}
+
+bool chart_paint(const sward_scene *scene, const surface *terrain, sward_channel channel,
+                 const double part[4], int side, bool neutral_is_clear, buffer *rgba)
+{
+    chart_palette palette;
+    chart_palette_of(terrain, channel, neutral_is_clear, palette);
     sward_grid grid;
     if (!sward_scene_grid(scene, terrain->entity.id, channel, &grid))
         grid.width = grid.height = 1;
@@ -54,7 +63,7 @@ bool chart_paint(const sward_scene *scene, const surface *terrain, sward_channel
     if (!row)
         return false;
 
-    memset(row, neutral, (size_t)grid.width);
+    memset(row, surface_neutral(terrain, channel), (size_t)grid.width);
     const int32_t first = texel_at(part[0], part[2], 0, side, grid.width);
     const int32_t last = texel_at(part[0], part[2], side - 1, side, grid.width);
     for (int j = 0; j < side; j++) {
@@ -66,4 +75,48 @@ bool chart_paint(const sward_scene *scene, const surface *terrain, sward_channel
     }
     free(row);
     return true;
+}
+
+static void colour_by_position(const float metres[3], const bounds *box, colour made)
+{
+    for (int i = 0; i < 3; i++)
+        made[i] =
+            (uint8_t)(255 *
+                      fmax(0, fmin((metres[i] - box->low[i]) / fmax(box->high[i] - box->low[i], 1e-3), 1)));
+    made[3] = 255;
+}
+
+static bool chart_positions(const sward_scene *scene, const surface *sector, int side, buffer *rgba)
+{
+    const texel_rect used = sector->sector->used;
+    const int32_t longer = max_i32(used.x1, used.z1);
+    buffer_clear(rgba);
+    uint8_t *out = buffer_extend(rgba, (size_t)side * (size_t)side * sizeof(colour));
+    float(*row)[3] = out ? malloc((size_t)used.x1 * sizeof *row) : NULL;
+    if (!row)
+        return false;
+
+    for (int j = 0; j < side; j++) {
+        const int32_t z = texel_at(0, 1, j, side, longer);
+        const bool is_read =
+            sward_scene_read_positions(scene, sector->entity.id, (sward_rect){0, z, used.x1, z + 1}, row[0],
+                                       NULL) == SWARD_OK;
+        for (int i = 0; i < side; i++, out += sizeof(colour)) {
+            const int32_t x = texel_at(0, 1, i, side, longer);
+            memset(out, 0, sizeof(colour));
+            if (is_read && x < used.x1 && !isnan(row[x][0]))
+                colour_by_position(row[x], &sector->sector->bounds, out);
+        }
+    }
+    free(row);
+    return true;
+}
+
+bool chart_atlas(const sward_scene *scene, const surface *sector, int channel, int side, buffer *rgba)
+{
+    if (channel == CHART_POSITIONS)
+        return chart_positions(scene, sector, side, rgba);
+    const texel_rect used = sector->sector->used;
+    const double longer = max_i32(used.x1, used.z1), part[4] = {0, 0, longer / used.x1, longer / used.z1};
+    return chart_paint(scene, sector, (sward_channel)channel, part, side, false, rgba);
 }

@@ -1,4 +1,4 @@
-/* A channel as a square picture, seen from above. */
+/* A channel as a square picture, seen from above or as it lies in a sector's atlas. */
 #ifndef SWARD_PAINTER_CHART_H
 #define SWARD_PAINTER_CHART_H
 
@@ -11,5 +11,16 @@
  * False if memory ran out. */
 bool chart_paint(const sward_scene *scene, const surface *terrain, sward_channel channel,
                  const double part[4], int side, bool neutral_is_clear, buffer *rgba);
+
+/* The colour of each byte of a channel. */
+typedef uint8_t chart_palette[256][4];
+void chart_palette_of(const surface *surface, sward_channel channel, bool neutral_is_clear,
+                      chart_palette palette);
+
+#define CHART_POSITIONS (-1)
+
+/* A sector's atlas in its own proportions: a channel, or with CHART_POSITIONS the world-space map. That has
+ * X, Y and Z across the sector's bounds as red, green and blue, and is clear where no mesh is. */
+bool chart_atlas(const sward_scene *scene, const surface *sector, int channel, int side, buffer *rgba);
 
 #endif

@@ -177,6 +177,15 @@ const void *painter_chart(painter *painter, uint32_t surface_id, sward_channel c
                : NULL;
 }
 
+const void *painter_atlas(painter *painter, uint32_t sector_id, int channel, int side)
+{
+    const surface *sector = level_surface(painter->scene->level, sector_id);
+    buffer *out = reply_begin(painter);
+    return sector && surface_is_sector(sector) && chart_atlas(painter->scene, sector, channel, side, out)
+               ? out->data
+               : NULL;
+}
+
 static sward_status draw_thumbnail(painter *painter, sward_kind kind, uint32_t id, int side)
 {
     sward_frame frame = sward_frame_defaults();

@@ -25,12 +25,10 @@ void hand_update(painter *painter)
 {
     hand *hand = &painter->hand;
     const ray ray = camera_ray(&painter->camera, hand->pointer[0], hand->pointer[1]);
-    const ground_hit hit = hand->hovers ? ray_meets_ground(ray, painter->scene) : (ground_hit){0};
-    /* A stroke that runs off the ground goes on level, so that it can paint an edge. */
-    if (hit.surface || !hand->paints)
-        hand->under = hit;
-    else
-        ray_meets_level(ray, hand->under.at.y, &hand->under.at);
+    const ground_hit was = hand->under;
+    hand->under = hand->hovers ? ray_meets_ground(ray, painter->scene) : (ground_hit){0};
+    if (!hand->under.surface && hand->paints && hand->trail.last.lands)
+        hand->under = (ground_hit){was.surface, .at = hand->trail.last.at};
     show_artist(painter);
 }
 
@@ -60,23 +58,24 @@ void painter_hover(painter *painter, bool hovers, double x, double y)
 bool painter_begin_stroke(painter *painter, bool one_surface)
 {
     hand *hand = &painter->hand;
-    const uint32_t surface = one_surface ? hand->under.surface : SWARD_EVERY_SURFACE;
     sward_error error;
     painter->seated = painter->framed;
-    if (hand->under.surface && !hand->paints)
-        hand->paints = painter_check(
-            painter, sward_replica_begin_stroke(painter->replica, surface, &hand->brush, &error), &error);
+    if (!hand->under.surface || hand->paints)
+        return hand->paints;
+    hand->trail = trail_begin(painter->replica, &painter->camera, hand->brush.radius_m,
+                              one_surface ? hand->under.surface : 0);
+    hand->paints = painter_check(
+        painter, sward_replica_begin_stroke(painter->replica, SWARD_EVERY_SURFACE, &hand->brush, &error),
+        &error);
     return hand->paints;
 }
 
 void painter_extend_stroke(painter *painter, double x, double y, float pressure)
 {
-    painter_hover(painter, true, x, y);
-    const vector at = painter->hand.under.at;
-    const sward_point point = {at.x, at.y, at.z, pressure};
     sward_error error;
     if (painter->hand.paints)
-        painter_check(painter, sward_replica_add_points(painter->replica, &point, 1, &error), &error);
+        painter_check(painter, trail_extend(&painter->hand.trail, x, y, pressure, &error), &error);
+    painter_hover(painter, true, x, y);
 }
 
 void painter_end_stroke(painter *painter)
@@ -88,13 +87,27 @@ void painter_end_stroke(painter *painter)
     hand_update(painter);
 }
 
+/* Whether nothing grows at a place on a mesh, because the mask is empty there. */
+static bool is_barren(const sward_scene *scene, const ground_hit *hit)
+{
+    const int32_t x = (int32_t)hit->texel[0], z = (int32_t)hit->texel[1];
+    uint8_t mask = 0;
+    sward_scene_read_texels(scene, hit->surface, SWARD_CHANNEL_DENSITY, (sward_rect){x, z, x + 1, z + 1},
+                            &mask, NULL);
+    return mask == 0;
+}
+
 const char *painter_under(painter *painter)
 {
     const ground_hit hit = painter->hand.under;
     if (!hit.surface)
         return "null";
-    put_format(reply_begin(painter), "{\"surface\":%u,\"at\":[%.3f,%.3f,%.3f],\"preset\":%u}", hit.surface,
-               hit.at.x, hit.at.y, hit.at.z,
-               sward_scene_preset_at(painter->scene, hit.surface, hit.at.x, hit.at.z));
+    const mesh *mesh = mesh_of(painter->scene, hit.mesh);
+    put_format(reply_begin(painter),
+               "{\"surface\":%u,\"mesh\":%u,\"at\":[%.3f,%.3f,%.3f],\"preset\":%u,\"paintable\":%s,"
+               "\"barren\":%s,\"texel\":[%.1f,%.1f]}",
+               hit.surface, hit.mesh, hit.at.x, hit.at.y, hit.at.z, hit.preset,
+               json_switch(!mesh || mesh->paintable), json_switch(mesh && is_barren(painter->scene, &hit)),
+               hit.texel[0], hit.texel[1]);
     return reply_end(painter);
 }

@@ -1,6 +1,7 @@
 /* What the panels show of a level. Its tables of fields become their forms. */
 #include "apps/painter/core/json.h"
 #include "apps/painter/core/painter.h"
+#include "model/sector.h"
 #include "model/volume.h"
 
 static void put_field(buffer *out, const field *field)
@@ -56,6 +57,29 @@ const char *painter_names(painter *painter, sward_kind kind)
     return reply_end(painter);
 }
 
+const char *painter_meshes(painter *painter, uint32_t sector)
+{
+    buffer *out = reply_begin(painter);
+    const surface *surface = level_surface(painter->scene->level, sector);
+    put_u8(out, '[');
+    for (size_t i = 0; surface && surface_is_sector(surface) && i < surface->sector->count; i++) {
+        const placed_mesh *placed = &surface->sector->meshes[i];
+        sward_mesh facts = {.size = sizeof facts};
+        sward_scene_mesh(painter->scene, placed->mesh->entity.id, &facts);
+        put_named(out, placed->mesh->entity.id, placed->mesh->entity.name);
+        put_format(out, ",\"paintable\":%s,\"triangles\":%u,\"area\":%.4g,\"size\":",
+                   json_switch(placed->mesh->paintable), facts.triangle_count, facts.area_m2);
+        double size_m[3];
+        vector_store(between(vector_of(placed->own.low), vector_of(placed->own.high)), size_m);
+        put_json_numbers(out, size_m, 3);
+        put_format(out, ",\"texel\":%.3g,\"plot\":[%d,%d,%d,%d]", (double)mesh_header(placed->mesh)->texel_m,
+                   placed->plot.x0, placed->plot.z0, placed->plot.x1, placed->plot.z1);
+        put_u8(out, '}');
+    }
+    put_u8(out, ']');
+    return reply_end(painter);
+}
+
 static void put_points(buffer *out, const entity *volume)
 {
     const span points = entity_attachment(volume, VOLUME_POINTS);
@@ -76,14 +100,14 @@ static void put_shares(buffer *out, const preset *preset)
     put_u8(out, ']');
 }
 
-/* Digests of the mesh and the texture, by which the page knows that a thumbnail is out of date. */
-static void put_files(buffer *out, const entity *species)
+/* A digest of each attachment, or 0, by which the page knows what there is and when it has changed. */
+static void put_files(buffer *out, const entity *entity)
 {
     put_format(out, ",\"files\":[");
-    for (unsigned slot = 0; slot < SPECIES_ATTACHMENTS; slot++) {
-        const attachment *file = species->attachments[slot];
+    for (unsigned slot = 0; slot < COUNT_OF(entity->attachments); slot++) {
+        const attachment *file = entity->attachments[slot];
         put_json_comma(out);
-        put_format(out, "%u", file ? (uint32_t)file->hash.low : 0);
+        put_format(out, "%u", file && file->size > 0 ? (uint32_t)file->hash.low | 1 : 0);
     }
     put_u8(out, ']');
 }
@@ -96,13 +120,15 @@ const char *painter_settings(painter *painter, sward_kind kind, uint32_t id)
     buffer *out = reply_begin(painter);
     put_format(out, "{\"id\":[%u]", id);
     for (const field *field = entity_classes[kind]->fields; field->name; field++) {
+        if (entity->kind == ENTITY_SURFACE && !surface_has_field((const surface *)entity, field))
+            continue;
         const field_value value = field_get(field, entity);
         put_format(out, ",\"%s\":", field->name);
         put_json_numbers(out, value.numbers, is_none(value.numbers[0]) ? 0 : field->count);
     }
     if (entity->kind == ENTITY_VOLUME)
         put_points(out, entity);
-    if (entity->kind == ENTITY_SPECIES)
+    if (entity->kind == ENTITY_SPECIES || entity->kind == ENTITY_MESH)
         put_files(out, entity);
     if (entity->kind == ENTITY_PRESET)
         put_shares(out, (const preset *)entity);

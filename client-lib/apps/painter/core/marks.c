@@ -1,15 +1,19 @@
-/* What is drawn over the picture: brushes, locks, bodies, volumes and their handles. */
+/* What is drawn over the picture: brushes, locks, bodies, volumes, meshes and their handles. */
 #include "apps/painter/core/json.h"
 #include "apps/painter/core/painter.h"
 #include "apps/painter/core/pen.h"
 #include "apps/viewer/props.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Beside the selected one, of those that are on the screen. */
 #define MOST_VOLUMES 200
 
-/* --- Volumes --- */
+/* A colleague's brush that is this near a mesh is on it. */
+#define ON_MESH_M 0.02
+
+/* --- Volumes and meshes --- */
 
 static void draw_box(pen *pen, vector centre, const vector half[3])
 {
@@ -98,31 +102,33 @@ static void draw_wind(pen *pen, const volume *volume, const volume_frame *frame)
     pen_close(pen, NULL, centre);
 }
 
-static void draw_volume(pen *pen, const volume *volume, const char *kind)
+static void draw_movable(pen *pen, const movable *movable, uint32_t id, const char *kind)
 {
-    const volume_frame frame = volume_frame_of(volume);
-    pen_open(pen, kind, volume->entity.id);
-    if (volume_is_outline(volume))
-        draw_outline(pen, volume, &frame);
+    const volume *volume = movable->volume;
+    pen_open(pen, kind, id);
+    if (volume && volume_is_outline(volume))
+        draw_outline(pen, volume, &movable->frame);
     else
-        draw_solid(pen, volume->shape, vector_of(volume->at), &frame);
-    pen_close(pen, volume->entity.name, volume_middle(pen->scene, volume));
-    if (!is_none(volume->wind_direction[0]))
-        draw_wind(pen, volume, &frame);
+        draw_solid(pen, volume ? volume->shape : SHAPE_BOX, movable->middle, &movable->frame);
+    pen_close(pen, movable->name, movable_hub(movable));
+    if (volume && !is_none(volume->wind_direction[0]))
+        draw_wind(pen, volume, &movable->frame);
 }
 
-static void draw_handles(pen *pen, const volume *volume)
+static void draw_handles(pen *pen, const movable *movable)
 {
-    static const char *const names[] = {"move", "lift", "turn", "size-x", "size-y", "size-z", "point"};
-    const vector middle = volume_middle(pen->scene, volume);
-    for (uint32_t handle = 0; handle < HANDLE_POINT + volume_point_count(volume); handle++) {
+    static const char *const names[] = {"move",   "lift",    "turn",    "size-x", "size-y",
+                                        "size-z", "slide-x", "slide-z", "point"};
+    const volume *volume = movable->volume;
+    for (uint32_t handle = 0; handle < HANDLE_POINT + (volume ? volume_point_count(volume) : 0); handle++) {
         vector place;
-        if (!handle_place(pen->scene, pen->camera, volume, handle, &place))
+        if (!handle_place(pen->scene, pen->camera, movable, handle, &place))
             continue;
         pen_open(pen, "handle", handle);
-        if (handle < HANDLE_SIZE || !volume_is_outline(volume))
-            pen_line(pen, middle, place);
-        pen_close(pen, names[handle < HANDLE_POINT ? handle : HANDLE_POINT], place);
+        if (handle < HANDLE_SIZE || !volume || !volume_is_outline(volume))
+            pen_line(pen, movable_hub(movable), place);
+        const bool scales = !volume && handle == HANDLE_SIZE;
+        pen_close(pen, scales ? "scale" : names[handle < HANDLE_POINT ? handle : HANDLE_POINT], place);
     }
 }
 
@@ -135,21 +141,41 @@ static bool is_in_sight(const camera *camera, const volume *volume)
            60 + 2 * camera->distance_m;
 }
 
-static void draw_volumes(pen *pen, uint32_t selected)
+static void draw_volumes(pen *pen, uint32_t but)
 {
     const catalog *all = pen->scene->level->catalogs[ENTITY_VOLUME];
     for (size_t i = 0, drawn = 0; i < all->count && drawn < MOST_VOLUMES; i++) {
-        const volume *each = (const volume *)all->entities[i];
-        if (each->entity.id != selected && is_in_sight(pen->camera, each)) {
-            draw_volume(pen, each, "volume");
+        const uint32_t id = all->entities[i]->id;
+        movable each;
+        if (id != but && is_in_sight(pen->camera, (const volume *)all->entities[i]) &&
+            movable_of(pen->scene, SWARD_KIND_VOLUME, id, &each)) {
+            draw_movable(pen, &each, id, "volume");
             drawn++;
         }
     }
-    const volume *held = volume_of(pen->scene, selected);
-    if (held) {
-        draw_volume(pen, held, "selected");
-        draw_handles(pen, held);
+}
+
+/* And the mesh that a click would select. */
+static void draw_selection(pen *pen, sward_kind kind, uint32_t id, uint32_t pointed_mesh)
+{
+    movable found;
+    if (kind == SWARD_KIND_MESH && pointed_mesh != id && movable_of(pen->scene, kind, pointed_mesh, &found))
+        draw_movable(pen, &found, pointed_mesh, "pointed");
+    if (movable_of(pen->scene, kind, id, &found)) {
+        draw_movable(pen, &found, id, "selected");
+        draw_handles(pen, &found);
     }
+}
+
+/* A mesh is charted again for each scale, so a drag shows only what it will become. */
+static void draw_growth(pen *pen, const grip *grip)
+{
+    const movable grown = movable_grown(&grip->held, grip->growth);
+    char label[32];
+    snprintf(label, sizeof label, "%.0f %%", 100 * grip->growth);
+    pen_open(pen, "growth", 0);
+    draw_solid(pen, SHAPE_BOX, grown.middle, &grown.frame);
+    pen_close(pen, label, movable_hub(&grown));
 }
 
 /* --- People --- */
@@ -183,9 +209,13 @@ static void draw_colleague(pen *pen, const sward_colleague *colleague)
         draw_body(pen, colleague->id, colleague->name, vector_of(shown->body_at), shown->body_radius_m,
                   shown->body_height_m);
     } else if (shown->brush_radius_m > 0) {
+        const vector at = vector_of(shown->brush_at);
+        ground_hit centre =
+            ray_meets_mesh(camera_ray_to(pen->camera, at, ON_MESH_M), pen->scene, 2 * ON_MESH_M);
+        centre.at = at;
         pen_open(pen, "colleague", colleague->id);
-        pen_ring(pen, vector_of(shown->brush_at), shown->brush_radius_m);
-        pen_close(pen, colleague->name, vector_of(shown->brush_at));
+        pen_ring(pen, &centre, shown->brush_radius_m);
+        pen_close(pen, colleague->name, at);
     }
 }
 
@@ -202,14 +232,24 @@ static void draw_stomp_bounds(pen *pen, const walkers *walkers)
 
 static void draw_brush(pen *pen, const hand *hand)
 {
+    const ground_hit *under = &hand->under;
+    const mesh *mesh = mesh_of(pen->scene, under->mesh);
+    const bool paintable = !mesh || mesh->paintable;
+    if (mesh) {
+        pen_open(pen, paintable ? "tangent" : "barred", 0);
+        pen_tangent(pen, under, hand->brush.radius_m);
+        pen_close(pen, NULL, under->at);
+    }
+    if (!paintable)
+        return;
     pen_open(pen, "brush", 0);
-    pen_ring(pen, hand->under.at, hand->brush.radius_m);
-    pen_close(pen, "", hand->under.at);
+    pen_ring(pen, under, hand->brush.radius_m);
+    pen_close(pen, "", under->at);
     if (hand->brush.channel == SWARD_CHANNEL_PRESETS)
         return;
     pen_open(pen, "core", 0);
-    pen_ring(pen, hand->under.at, hand->brush.radius_m * hand->brush.hardness);
-    pen_close(pen, NULL, hand->under.at);
+    pen_ring(pen, under, hand->brush.radius_m * hand->brush.hardness);
+    pen_close(pen, NULL, under->at);
 }
 
 static pen begin_marks(painter *painter)
@@ -219,7 +259,7 @@ static pen begin_marks(painter *painter)
     return pen;
 }
 
-const char *painter_marks(painter *painter, bool volumes, uint32_t selected)
+const char *painter_marks(painter *painter, bool volumes, sward_kind kind, uint32_t selected)
 {
     pen pen = begin_marks(painter);
     const sward_lock *lock;
@@ -229,7 +269,11 @@ const char *painter_marks(painter *painter, bool volumes, uint32_t selected)
     for (size_t i = 0; (colleague = sward_replica_colleague(painter->replica, i)); i++)
         draw_colleague(&pen, colleague);
     if (volumes && painter->camera.mode != CAMERA_WALK)
-        draw_volumes(&pen, selected);
+        draw_volumes(&pen, kind == SWARD_KIND_VOLUME ? selected : 0);
+    if (painter->camera.mode != CAMERA_WALK)
+        draw_selection(&pen, kind, selected, painter->hand.under.mesh);
+    if (painter->grip.growth > 0)
+        draw_growth(&pen, &painter->grip);
     if (painter->camera.mode == CAMERA_WALK)
         draw_body(&pen, 0, NULL, along(painter->camera.pivot, UPWARD, -HEAD_HEIGHT_M), BODY_RADIUS_M,
                   BODY_HEIGHT_M);

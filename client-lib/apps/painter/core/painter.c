@@ -82,11 +82,9 @@ const char *painter_news(painter *painter)
     static const struct {
         sward_event_type type;
         const char *name;
-    } changes[] = {{SWARD_EVENT_ONLINE, "online"},
-                   {SWARD_EVENT_SETTINGS, "settings"},
-                   {SWARD_EVENT_TEXELS, "texels"},
-                   {SWARD_EVENT_TEAM, "team"},
-                   {SWARD_EVENT_SYNCED, "synced"}};
+    } changes[] = {{SWARD_EVENT_ONLINE, "online"}, {SWARD_EVENT_SETTINGS, "settings"},
+                   {SWARD_EVENT_TEXELS, "texels"}, {SWARD_EVENT_MESH, "meshes"},
+                   {SWARD_EVENT_TEAM, "team"},     {SWARD_EVENT_SYNCED, "synced"}};
     buffer *out = reply_begin(painter);
     put_u8(out, '[');
     put_bytes(out, painter->news.data, painter->news.size);

@@ -10,6 +10,7 @@
 #include "apps/painter/core/handles.h"
 #include "apps/painter/core/still.h"
 #include "apps/painter/core/tint.h"
+#include "apps/painter/core/trail.h"
 #include "sward/team.h"
 
 #define EXPORTED __attribute__((used))
@@ -25,6 +26,7 @@ typedef struct hand {
     bool hovers, paints;
     double pointer[2];
     ground_hit under; /* of surface 0 if the pointer is over none */
+    trail trail;      /* while it paints */
 } hand;
 
 typedef struct walkers {
@@ -92,6 +94,7 @@ EXPORTED double painter_upload(painter *painter);
 EXPORTED const char *painter_fields(painter *painter, sward_kind kind);
 EXPORTED const char *painter_names(painter *painter, sward_kind kind);
 EXPORTED const char *painter_settings(painter *painter, sward_kind kind, uint32_t id);
+EXPORTED const char *painter_meshes(painter *painter, uint32_t sector);
 EXPORTED const char *painter_team(painter *painter);
 EXPORTED const char *painter_content(painter *painter, uint32_t surface);
 
@@ -102,8 +105,8 @@ EXPORTED void painter_resize(painter *painter, double width, double height);
 EXPORTED bool painter_set_mode(painter *painter, camera_mode mode);
 EXPORTED void painter_steer(painter *painter, camera_gesture gesture, double x, double y);
 EXPORTED void painter_travel(painter *painter, double ahead, double right, double up, double seconds);
-EXPORTED void painter_frame(painter *painter, uint32_t volume);
-EXPORTED void painter_look_at(painter *painter, double x, double z, double distance_m);
+EXPORTED void painter_frame(painter *painter, sward_kind kind, uint32_t id);
+EXPORTED void painter_look_at(painter *painter, double x, double y, double z, double distance_m);
 EXPORTED const char *painter_camera(painter *painter);
 
 /* hand.c. The first finds the ground under the pointer again, and shows the artist to the others. */
@@ -118,11 +121,13 @@ EXPORTED void painter_end_stroke(painter *painter);
 EXPORTED const char *painter_under(painter *painter);
 
 /* handles.c */
-EXPORTED bool painter_grip(painter *painter, uint32_t volume, uint32_t handle, double x, double y);
+EXPORTED bool painter_grip(painter *painter, sward_kind kind, uint32_t id, uint32_t handle, double x,
+                           double y);
 EXPORTED const char *painter_drag(painter *painter, double x, double y);
+EXPORTED void painter_let_go(painter *painter);
 
 /* marks.c */
-EXPORTED const char *painter_marks(painter *painter, bool volumes, uint32_t selected);
+EXPORTED const char *painter_marks(painter *painter, bool volumes, sward_kind kind, uint32_t selected);
 EXPORTED const char *painter_region_mark(painter *painter, double x0, double z0, double x1, double z1);
 
 /* walkers.c. The first returns whether stomps change the picture. */
@@ -147,6 +152,7 @@ EXPORTED double painter_draw(painter *painter, int width, int height, double det
 
 /* Each gives a square of RGBA, top row first; or NULL. A thumbnail overwrites the view's picture. */
 EXPORTED const void *painter_chart(painter *painter, uint32_t surface, sward_channel channel, int side);
+EXPORTED const void *painter_atlas(painter *painter, uint32_t sector, int channel, int side);
 EXPORTED const void *painter_thumbnail(painter *painter, sward_kind kind, uint32_t id, int side);
 
 #endif

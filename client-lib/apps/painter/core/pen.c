@@ -8,6 +8,12 @@
 #define TRAIL_STEP_M 1.5
 #define TRAIL_MOST_STEPS 48
 
+/* Odd, so that one of them crosses a flat surface squarely. */
+#define MERIDIAN_CHORDS 7
+
+/* Between two points of a ring on meshes, in radii. */
+#define LONGEST_LINK 0.55
+
 void pen_open(pen *pen, const char *kind, uint32_t id)
 {
     put_json_comma(pen->out);
@@ -72,13 +78,65 @@ void pen_arc(pen *pen, vector centre, vector first, vector second, int half_turn
         pen_line(pen, arc_point(centre, first, second, i), arc_point(centre, first, second, i + 1));
 }
 
-void pen_ring(pen *pen, vector centre, double radius_m)
+static void ring_on_terrain(pen *pen, vector centre, double radius_m)
 {
     const vector first = {radius_m, 0, 0}, second = {0, 0, radius_m};
-    vector last = draped(pen->scene, along(centre, first, 1));
+    vector last = draped_on_terrain(pen->scene, along(centre, first, 1));
     for (int i = 1; i <= 2 * STEPS_PER_HALF_TURN; i++) {
-        const vector next = draped(pen->scene, arc_point(centre, first, second, i));
+        const vector next = draped_on_terrain(pen->scene, arc_point(centre, first, second, i));
         pen_line(pen, last, next);
         last = next;
     }
+}
+
+static vector any_tangent(vector normal)
+{
+    return unit(cross(normal, fabs(normal.y) < 0.9 ? UPWARD : (vector){1, 0, 0}));
+}
+
+/* Goes down the sphere from the pole over its centre, on the side of `outward`, to the first mesh. NaN if
+ * there is none. */
+static vector meridian_meets_mesh(const sward_scene *scene, const ground_hit *centre, vector outward)
+{
+    const double radius_m = length(outward);
+    vector from = along(centre->at, centre->normal, radius_m);
+    for (int i = 1; i <= MERIDIAN_CHORDS; i++) {
+        const double angle = M_PI * i / MERIDIAN_CHORDS;
+        const vector to =
+            along(along(centre->at, centre->normal, radius_m * cos(angle)), outward, sin(angle));
+        const ground_hit hit =
+            ray_meets_mesh((ray){from, unit(between(from, to))}, scene, length(between(from, to)));
+        if (hit.surface == centre->surface)
+            return along(centre->at, unit(between(centre->at, hit.at)), radius_m);
+        from = to;
+    }
+    return (vector){NAN, NAN, NAN};
+}
+
+/* It has gaps where the sphere reaches past the meshes, or from one to another. */
+static void ring_on_meshes(pen *pen, const ground_hit *centre, double radius_m)
+{
+    const vector first = scaled(any_tangent(centre->normal), radius_m), second = cross(centre->normal, first);
+    vector last = {NAN, NAN, NAN};
+    for (int i = 0; i <= 2 * STEPS_PER_HALF_TURN; i++) {
+        const vector next = meridian_meets_mesh(pen->scene, centre, arc_point((vector){0}, first, second, i));
+        if (length(between(last, next)) < LONGEST_LINK * radius_m)
+            pen_line(pen, last, next);
+        last = next;
+    }
+}
+
+void pen_ring(pen *pen, const ground_hit *centre, double radius_m)
+{
+    if (!centre->mesh)
+        ring_on_terrain(pen, centre->at, radius_m);
+    else if (radius_m > 0)
+        ring_on_meshes(pen, centre, radius_m);
+}
+
+void pen_tangent(pen *pen, const ground_hit *centre, double radius_m)
+{
+    const vector first = scaled(any_tangent(centre->normal), radius_m);
+    pen_arc(pen, centre->at, first, cross(centre->normal, first), 2);
+    pen_line(pen, centre->at, along(centre->at, centre->normal, radius_m / 2));
 }

@@ -19,9 +19,14 @@ void pen_close(pen *pen, const char *label, vector label_at);
 
 void pen_line(pen *pen, vector from, vector to);
 
-/* These two follow the ground. */
+/* Follows the ground. */
 void pen_trail(pen *pen, vector from, vector to);
-void pen_ring(pen *pen, vector centre, double radius_m);
+
+/* Where a brush ends. On a terrain that is a disc seen from above, and on a mesh a sphere. */
+void pen_ring(pen *pen, const ground_hit *centre, double radius_m);
+
+/* A circle in the plane of the surface, with a pin that stands on it. */
+void pen_tangent(pen *pen, const ground_hit *centre, double radius_m);
 
 /* From centre + `first`, by way of centre + `second`, for so many half turns. */
 void pen_arc(pen *pen, vector centre, vector first, vector second, int half_turns);

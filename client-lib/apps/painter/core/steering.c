@@ -2,7 +2,7 @@
 #include "apps/painter/core/json.h"
 #include "apps/painter/core/painter.h"
 #include "apps/viewer/props.h"
-#include "model/terrain.h"
+#include "model/layout.h"
 
 #include <math.h>
 
@@ -13,6 +13,9 @@
 #define FURTHEST_M 20000
 #define HEADINGS 12
 #define WALKING_M_PER_S 2.2
+#define HIGHEST_STEP_M 0.6
+#define BREADTHS_AWAY 1.3
+#define SECTOR_PITCH (-0.55)
 
 static double clamped(double number, double low, double high)
 {
@@ -28,39 +31,54 @@ static void moved(painter *painter)
     hand_update(painter);
 }
 
-static const surface *largest_terrain(const painter *painter)
+/* What the camera makes of a surface. A terrain's middle is at the height of its origin. */
+typedef struct sight {
+    vector middle;
+    double breadth_m; /* 0 for a sector without meshes */
+    bool is_sector;
+} sight;
+
+static sight sight_of(const surface *surface)
 {
-    const surface *largest = NULL;
-    for (size_t i = 0; i < level_count(painter->scene->level, ENTITY_SURFACE); i++) {
-        const surface *each = level_surface_at(painter->scene->level, i);
-        if (!largest || each->size_m[0] * each->size_m[1] > largest->size_m[0] * largest->size_m[1])
-            largest = each;
+    if (!surface_is_sector(surface)) {
+        const vector size_m = {surface->size_m[0], 0, surface->size_m[1]};
+        return (sight){along(vector_of(surface->origin), size_m, 0.5), fmax(size_m.x, size_m.z), false};
+    }
+    if (surface->sector->count == 0)
+        return (sight){vector_of(surface->origin), 0, true};
+    const bounds box = surface_bounds(surface);
+    const vector diagonal = between(vector_of(box.low), vector_of(box.high));
+    return (sight){along(vector_of(box.low), diagonal, 0.5), length(diagonal), true};
+}
+
+/* Of breadth 0 if there is nothing to see. */
+static sight largest_sight(const level *level)
+{
+    sight largest = {0};
+    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
+        const sight each = sight_of(level_surface_at(level, i));
+        largest = each.breadth_m > largest.breadth_m ? each : largest;
     }
     return largest;
 }
 
-static vector middle_of(const surface *terrain)
+static void start_over(painter *painter, sight sight)
 {
-    return along(vector_of(terrain->origin), (vector){terrain->size_m[0], 0, terrain->size_m[1]}, 0.5);
-}
-
-static double distance_to_show_m(const surface *terrain)
-{
-    return 1.3 * fmax(terrain->size_m[0], terrain->size_m[1]);
-}
-
-static void start_over(camera *camera, const surface *terrain)
-{
-    const double whole_m = distance_to_show_m(terrain), near_m = fmin(22, whole_m / 2);
-    camera->pivot = middle_of(terrain);
+    camera *camera = &painter->camera;
+    const double whole_m = BREADTHS_AWAY * sight.breadth_m;
+    const double near_m = sight.is_sector ? fmin(60, whole_m) : fmin(22, whole_m / 2);
+    camera->pivot = sight.middle;
     camera->distance_m = camera->mode == CAMERA_MAP ? whole_m : near_m;
     camera->other_distance_m = camera->mode == CAMERA_MAP ? near_m : whole_m;
+    camera->pitch = sight.is_sector ? SECTOR_PITCH : camera->pitch;
+    painter->framed = true;
 }
 
 static double eye_clearance_m(camera *camera, const sward_scene *scene)
 {
     camera_aim(camera, scene);
-    return camera->eye.y - draped(scene, camera->eye).y;
+    double y;
+    return terrain_near(scene, along(camera->eye, UPWARD, HEAD_HEIGHT_M), &y) ? camera->eye.y - y : INFINITY;
 }
 
 /* Looks across the sunlight, which shows blades best, unless a hill would then be close under the eye. */
@@ -68,7 +86,7 @@ static void come_down(camera *camera, const sward_scene *scene)
 {
     const double across_the_sun = (level_world(scene->level)->sun_azimuth + 55) * M_PI / 180;
     double best_heading = across_the_sun, best_m = 0;
-    camera->pivot = draped(scene, camera->pivot);
+    camera->pivot = draped_on_terrain(scene, camera->pivot);
     for (int i = 0; i < HEADINGS && best_m < 0.3 * camera->distance_m; i++) {
         camera->heading = across_the_sun + 2 * M_PI * i / HEADINGS;
         const double clearance_m = eye_clearance_m(camera, scene);
@@ -78,13 +96,12 @@ static void come_down(camera *camera, const sward_scene *scene)
     camera->heading = best_heading;
 }
 
-/* The camera starts over the largest terrain, and comes down on it as its heights arrive. */
+/* The camera starts over the largest surface, and comes down on a terrain as its heights arrive. */
 void steering_settle(painter *painter)
 {
-    const surface *terrain = painter->framed ? NULL : largest_terrain(painter);
-    if (terrain)
-        start_over(&painter->camera, terrain);
-    painter->framed |= terrain != NULL;
+    const sight largest = painter->framed ? (sight){0} : largest_sight(painter->scene->level);
+    if (largest.breadth_m > 0)
+        start_over(painter, largest);
     const bool seats = painter->framed && !painter->seated;
     if (seats)
         come_down(&painter->camera, painter->scene);
@@ -103,7 +120,7 @@ void painter_come_down(painter *painter, uint32_t surface_id)
     if (painter->camera.mode == CAMERA_WALK)
         return;
     if (terrain)
-        start_over(&painter->camera, terrain);
+        start_over(painter, sight_of(terrain));
     painter->seated = false;
     steering_settle(painter);
     moved(painter);
@@ -116,12 +133,29 @@ void painter_resize(painter *painter, double width, double height)
     moved(painter);
 }
 
+/* Puts the body on the floor that is nearest under `place`. */
 static bool step_to(painter *painter, vector place)
 {
-    if (!ground_near(painter->scene, place.x, place.y, place.z, &place.y))
+    if (!floor_near(painter->scene, place, &place.y))
         return false;
     painter->camera.pivot = along(place, UPWARD, HEAD_HEIGHT_M);
     return true;
+}
+
+/* It climbs what is under its knees, and slides along a wall. */
+static void walk(painter *painter, vector stride)
+{
+    const vector knees = along(painter->camera.pivot, UPWARD, HIGHEST_STEP_M - HEAD_HEIGHT_M);
+    for (int turns = 0; turns < 2 && length(stride) > 1e-6; turns++) {
+        const ground_hit wall =
+            ray_meets_mesh((ray){knees, unit(stride)}, painter->scene, length(stride) + BODY_RADIUS_M);
+        if (!wall.surface) {
+            step_to(painter, along(knees, stride, 1));
+            return;
+        }
+        const vector away = unit((vector){wall.normal.x, 0, wall.normal.z});
+        stride = along(stride, away, -dot(stride, away));
+    }
 }
 
 bool painter_set_mode(painter *painter, camera_mode mode)
@@ -202,7 +236,7 @@ void painter_travel(painter *painter, double ahead, double right, double up, dou
         along(along(camera->pivot, onward[camera->mode], ahead * stride_m), camera->right, right * stride_m);
     painter->seated = painter->framed;
     if (walks)
-        step_to(painter, place);
+        walk(painter, between(camera->pivot, place));
     else
         camera->pivot = along(place, UPWARD, camera->mode == CAMERA_FREE ? up * stride_m : 0);
     moved(painter);
@@ -220,25 +254,30 @@ static void look_at(painter *painter, vector place, double distance_m)
     moved(painter);
 }
 
-void painter_look_at(painter *painter, double x, double z, double distance_m)
+void painter_look_at(painter *painter, double x, double y, double z, double distance_m)
 {
-    look_at(painter, draped(painter->scene, (vector){x, painter->camera.pivot.y, z}),
-            distance_m > 0 ? distance_m : painter->camera.distance_m);
+    look_at(painter, (vector){x, y, z}, distance_m > 0 ? distance_m : painter->camera.distance_m);
 }
 
-/* Frames the volume, or else the ground under the pointer, or else the largest terrain. */
-void painter_frame(painter *painter, uint32_t volume_id)
+/* Frames a volume, a mesh or a surface; or else the ground under the pointer, or else the largest surface. */
+void painter_frame(painter *painter, sward_kind kind, uint32_t id)
 {
-    const volume *volume = volume_of(painter->scene, volume_id);
-    const surface *terrain = largest_terrain(painter);
-    if (volume) {
-        const bounds box = volume_bounds(volume);
-        look_at(painter, volume_middle(painter->scene, volume),
-                2 + 1.5 * hypot(box.high[0] - box.low[0], box.high[2] - box.low[2]));
-    } else if (painter->hand.under.surface) {
-        look_at(painter, painter->hand.under.at, fmax(10, 5 * painter->hand.brush.radius_m));
-    } else if (terrain) {
-        look_at(painter, draped(painter->scene, middle_of(terrain)), distance_to_show_m(terrain));
+    const level *level = painter->scene->level;
+    const surface *named = kind == SWARD_KIND_SURFACE ? level_surface(level, id) : NULL;
+    const sight sight = named ? sight_of(named) : largest_sight(level);
+    const hand *hand = &painter->hand;
+    movable found;
+    if (!movable_of(painter->scene, kind, id, &found)) {
+        if (!named && hand->under.surface)
+            look_at(painter, hand->under.at, fmax(hand->under.mesh ? 3 : 10, 5 * hand->brush.radius_m));
+        else if (sight.breadth_m > 0)
+            look_at(painter, sight.is_sector ? sight.middle : draped_on_terrain(painter->scene, sight.middle),
+                    BREADTHS_AWAY * sight.breadth_m);
+    } else if (found.volume) {
+        const bounds box = volume_bounds(found.volume);
+        look_at(painter, found.middle, 2 + 1.5 * hypot(box.high[0] - box.low[0], box.high[2] - box.low[2]));
+    } else {
+        look_at(painter, found.middle, 0.5 + 3 * length(vector_of(found.frame.half_m)));
     }
 }
 

@@ -5,7 +5,7 @@
 #include "bake/names.h"
 #include "edit/describe.h"
 #include "edit/starter.h"
-#include "model/terrain.h"
+#include "model/layout.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -90,11 +90,33 @@ static sward_status place(still *still, chunk_id id, sward_error *error)
 
 static double distance_to_chunk_m(const level *level, chunk_id id, double x, double z)
 {
-    const surface *terrain = level_surface(level, id.surface);
-    const int32_t across = terrain_chunks(terrain).x1;
-    const bounds box =
-        terrain_chunk_bounds(terrain, (int32_t)id.number % across, (int32_t)id.number / across);
+    const bounds box = surface_chunk_bounds(level_surface(level, id.surface), id.number);
     return hypot(x - fmax(box.low[0], fmin(x, box.high[0])), z - fmax(box.low[2], fmin(z, box.high[2])));
+}
+
+typedef struct search {
+    const still *still;
+    double x, z, radius_m; /* which shrinks to the nearest so far */
+    chunk_id nearest;
+} search;
+
+static void consider_chunks(void *context, const surface *surface, chunk_rect chunks)
+{
+    search *search = context;
+    const sward_scene *scene = &search->still->scene;
+    for (int32_t row = chunks.z0; surface->needs_bake && row < chunks.z1; row++) {
+        for (int32_t column = chunks.x0; column < chunks.x1; column++) {
+            const chunk_id id = {surface->entity.id,
+                                 (uint32_t)rect_index(surface_chunks(surface), column, row)};
+            const double distance_m = scene_chunk(scene, id)
+                                          ? INFINITY
+                                          : distance_to_chunk_m(scene->level, id, search->x, search->z);
+            if (distance_m < search->radius_m) {
+                search->radius_m = distance_m;
+                search->nearest = id;
+            }
+        }
+    }
 }
 
 /* Of surface 0 if the still lacks none. */
@@ -102,24 +124,10 @@ static chunk_id nearest_missing(const still *still, double x, double z, double r
 {
     const level *level = still->scene.level;
     const bounds around = {{x - radius_m, -UNBOUNDED, z - radius_m}, {x + radius_m, UNBOUNDED, z + radius_m}};
-    chunk_id nearest = {0};
-    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
-        const surface *terrain = level_surface_at(level, i);
-        const chunk_rect near = terrain_chunks_in(terrain, around);
-        for (int32_t row = near.z0; terrain->needs_bake && row < near.z1; row++) {
-            for (int32_t column = near.x0; column < near.x1; column++) {
-                const chunk_id id = {terrain->entity.id,
-                                     (uint32_t)rect_index(terrain_chunks(terrain), column, row)};
-                const double distance_m =
-                    scene_chunk(&still->scene, id) ? INFINITY : distance_to_chunk_m(level, id, x, z);
-                if (distance_m < radius_m) {
-                    radius_m = distance_m;
-                    nearest = id;
-                }
-            }
-        }
-    }
-    return nearest;
+    search search = {still, x, z, radius_m, {0}};
+    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++)
+        surface_chunks_in(level_surface_at(level, i), around, consider_chunks, &search);
+    return search.nearest;
 }
 
 sward_status still_fill(still *still, double x, double z, double radius_m, sward_error *error)

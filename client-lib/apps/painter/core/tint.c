@@ -13,6 +13,7 @@ extern const embedded_file tint_shaders[];
 
 void tint_note(tint *tint, const sward_event *event)
 {
+    tint_meshes_note(&tint->meshes, event, tint->channel);
     const bool all = event->type == SWARD_EVENT_SETTINGS, texels = event->type == SWARD_EVENT_TEXELS;
     for (tint_sheet *sheet = tint->sheets; (all || texels) && sheet < tint->sheets + TINT_MOST_TERRAINS;
          sheet++) {
@@ -31,6 +32,7 @@ void tint_set_channel(tint *tint, int channel)
 
 void tint_forget(tint *tint)
 {
+    tint_meshes_forget(&tint->meshes);
     *tint = (struct tint){.channel = tint->channel, .staging = tint->staging};
 }
 
@@ -44,13 +46,23 @@ static void attach_shader(GLuint program, GLenum type, const char *name)
     glDeleteShader(shader);
 }
 
-static void make_program(tint *tint)
+/* It is built when it is first needed. */
+static void use_program(GLuint *program, const char *vertex_name, const char *fragment_name,
+                        const camera *camera, const sward_renderer *renderer)
 {
-    tint->program = glCreateProgram();
-    attach_shader(tint->program, GL_VERTEX_SHADER, "tint.vert.glsl");
-    attach_shader(tint->program, GL_FRAGMENT_SHADER, "tint.frag.glsl");
-    glLinkProgram(tint->program);
-    glGenVertexArrays(1, &tint->vertex_array);
+    if (!*program) {
+        *program = glCreateProgram();
+        attach_shader(*program, GL_VERTEX_SHADER, vertex_name);
+        attach_shader(*program, GL_FRAGMENT_SHADER, fragment_name);
+        glLinkProgram(*program);
+    }
+    float to_clip[16];
+    sward_renderer_get_camera(renderer, to_clip);
+    const bool map = camera->mode == CAMERA_MAP;
+    glUseProgram(*program);
+    glUniformMatrix4fv(glGetUniformLocation(*program, "to_clip"), 1, GL_FALSE, to_clip);
+    glUniform1i(glGetUniformLocation(*program, "chart"), 1);
+    glUniform2f(glGetUniformLocation(*program, "opacity"), map ? 0.86F : 0, map ? 0.86F : 0.7F);
 }
 
 /* What is near enough, in steps so that it seldom changes as the camera moves. False if nothing is. */
@@ -95,7 +107,6 @@ static bool read_heights(const tint_sheet *sheet, const sward_scene *scene, cons
 static void bind_texture(GLuint unit, GLuint *texture, GLenum format, int side)
 {
     glActiveTexture(GL_TEXTURE0 + unit);
-    glBindSampler(unit, 0);
     if (!*texture)
         texture_replace(texture, format, side, side, GL_NEAREST);
     glBindTexture(GL_TEXTURE_2D, *texture);
@@ -131,7 +142,7 @@ static size_t deal_sheets(tint *tint, const level *level, const camera *camera)
         const surface *terrain = level_surface_at(level, i);
         tint_sheet *sheet = &tint->sheets[count];
         tint_sheet fresh = {.surface = terrain->entity.id, .heights = sheet->heights, .chart = sheet->chart};
-        if (!part_in_sight(camera, terrain, fresh.part))
+        if (surface_is_sector(terrain) || !part_in_sight(camera, terrain, fresh.part))
             continue;
         if (sheet->surface != fresh.surface || memcmp(sheet->part, fresh.part, sizeof fresh.part) != 0)
             *sheet = fresh;
@@ -147,42 +158,52 @@ static sward_status draw_sheets(tint *tint, size_t count, const sward_scene *sce
         TRY(bind_sheet(tint, sheet, scene, error));
         const surface *terrain = level_surface(scene->level, sheet->surface);
         const double x = place_in(sheet, terrain, 0, 0), z = place_in(sheet, terrain, 1, 0);
-        glUniform3f(glGetUniformLocation(tint->program, "corner"), (float)(x - eye.x),
+        glUniform3f(glGetUniformLocation(tint->sheet_program, "corner"), (float)(x - eye.x),
                     (float)(terrain->origin[1] - eye.y), (float)(z - eye.z));
-        glUniform2f(glGetUniformLocation(tint->program, "extent"),
+        glUniform2f(glGetUniformLocation(tint->sheet_program, "extent"),
                     (float)(place_in(sheet, terrain, 0, 1) - x), (float)(place_in(sheet, terrain, 1, 1) - z));
         glDrawArrays(GL_TRIANGLES, 0, SQUARES * SQUARES * 6);
     }
     return SWARD_OK;
 }
 
-/* It shows through the grass, but its own hills hide what is behind them: depth is drawn first, afresh. */
+static sward_status draw_all(tint *tint, const sward_scene *scene, const camera *camera,
+                             const sward_renderer *renderer, sward_error *error)
+{
+    const size_t count = deal_sheets(tint, scene->level, camera);
+    if (count > 0) {
+        if (!tint->vertex_array)
+            glGenVertexArrays(1, &tint->vertex_array);
+        glBindVertexArray(tint->vertex_array);
+        use_program(&tint->sheet_program, "tint.vert.glsl", "tint.frag.glsl", camera, renderer);
+        TRY(draw_sheets(tint, count, scene, camera->eye, error));
+    }
+    if (level_count(scene->level, ENTITY_MESH) == 0)
+        return SWARD_OK;
+    use_program(&tint->mesh_program, "tint_mesh.vert.glsl", "tint_mesh.frag.glsl", camera, renderer);
+    return tint_meshes_draw(&tint->meshes, tint->mesh_program, scene, camera->eye,
+                            (sward_channel)tint->channel, error);
+}
+
+/* It shows through the grass, but its own hills and walls hide what is behind them: depth is drawn first,
+ * afresh. */
 sward_status tint_draw(tint *tint, const sward_scene *scene, const camera *camera,
                        const sward_renderer *renderer, sward_error *error)
 {
+    tint_meshes_sweep(&tint->meshes);
     if (tint->channel == NO_TINT)
         return SWARD_OK;
-    if (!tint->program)
-        make_program(tint);
-    float to_clip[16];
-    sward_renderer_get_camera(renderer, to_clip);
-    glUseProgram(tint->program);
-    glBindVertexArray(tint->vertex_array);
-    glUniformMatrix4fv(glGetUniformLocation(tint->program, "to_clip"), 1, GL_FALSE, to_clip);
-    glUniform1i(glGetUniformLocation(tint->program, "chart"), 1);
-    const bool map = camera->mode == CAMERA_MAP;
-    glUniform2f(glGetUniformLocation(tint->program, "opacity"), map ? 0.86F : 0, map ? 0.86F : 0.7F);
+    glBindSampler(0, 0);
+    glBindSampler(1, 0);
     glDisable(GL_CULL_FACE);
     glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT);
-
-    const size_t count = deal_sheets(tint, scene->level, camera);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ZERO, GL_ONE);
-    TRY(draw_sheets(tint, count, scene, camera->eye, error));
+    TRY(draw_all(tint, scene, camera, renderer, error));
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    return draw_sheets(tint, count, scene, camera->eye, error);
+    return draw_all(tint, scene, camera, renderer, error);
 }

@@ -1,9 +1,8 @@
-/* The overlay: a channel's chart, laid over the ground around the camera's pivot. */
+/* The overlay: a channel's chart, laid over the terrains around the camera's pivot, and over meshes. */
 #ifndef SWARD_PAINTER_TINT_H
 #define SWARD_PAINTER_TINT_H
 
-#include "apps/painter/core/camera.h"
-#include "render/gpu.h"
+#include "apps/painter/core/tint_meshes.h"
 
 #define NO_TINT (-1)
 #define TINT_MOST_TERRAINS 16
@@ -18,7 +17,8 @@ typedef struct tint_sheet {
 
 typedef struct tint {
     int channel;
-    GLuint program, vertex_array;
+    GLuint sheet_program, mesh_program, vertex_array;
+    tint_meshes meshes;
     tint_sheet sheets[TINT_MOST_TERRAINS];
     buffer staging;
 } tint;

@@ -2,6 +2,8 @@
 #ifndef SWARD_PAINTER_VECTOR_H
 #define SWARD_PAINTER_VECTOR_H
 
+#include <math.h>
+
 typedef struct vector {
     double x, y, z;
 } vector;
@@ -33,6 +35,26 @@ static inline vector between(vector from, vector to)
 static inline double dot(vector a, vector b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline vector cross(vector a, vector b)
+{
+    return (vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline vector scaled(vector v, double times)
+{
+    return along((vector){0}, v, times);
+}
+
+static inline double length(vector v)
+{
+    return sqrt(dot(v, v));
+}
+
+static inline vector unit(vector v)
+{
+    return scaled(v, 1 / length(v));
 }
 
 #endif

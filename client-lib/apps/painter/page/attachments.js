@@ -1,8 +1,8 @@
 // A form's row for a file that a thing keeps, such as a species' texture.
 import { button, make } from "./dom.js";
-import { importFiles } from "./imports.js";
 import { request } from "./engine.js";
 import { complain } from "./notices.js";
+import { importFiles } from "./uploads.js";
 import { labelOf } from "./wording.js";
 
 /**

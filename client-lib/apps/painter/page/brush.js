@@ -2,7 +2,7 @@
 import { on, paced } from "./bus.js";
 import { choices, choose } from "./choices.js";
 import { element, find, input, setText } from "./dom.js";
-import { Kind, LEVEL_ID, Mode, ask, call, nameOf, showPicture } from "./engine.js";
+import { Kind, LEVEL_ID, Mode, ask, call, isSector, nameOf, showPicture } from "./engine.js";
 import { held } from "./held.js";
 
 /** @type {{name: "density" | "height" | "dryness" | "wind" | "preset", most: number, unit: string}[]} */
@@ -14,6 +14,7 @@ const CHANNELS = [
   { name: "preset", most: 255, unit: "" },
 ];
 
+export const DENSITY = 0;
 export const PRESETS = 4;
 
 const Tool = { PAINT: 0, RESTORE: 1, EMPTY_ONLY: 2, ERASE_SELECTED: 3 };
@@ -27,21 +28,30 @@ function tool() {
   return held.shift ? Tool.EMPTY_ONLY : Tool.PAINT;
 }
 
+export const channelName = () => CHANNELS[choices.channel].name;
+
 const picks = () => choices.channel === PRESETS && held.keys.has(" ");
 
 export const isPainting = () => choices.tool === "paint" && choices.mode !== Mode.WALK;
 
-function hint() {
+/** @param {import("./core.js").Under | null} under */
+function hint(under) {
   if (picks()) return "Click to pick the preset that grows there";
+  if (under && !under.paintable) return "This mesh is not paintable";
+  if (under && under.barren && tool() === Tool.PAINT && !(choices.channel === DENSITY && choices.density > 0))
+    return "This is barren. Paint density above 0 to make it grow";
   const erases = choices.channel === PRESETS ? "Erasing" : "Restoring neutral";
   return ["", erases, "Painting empty ground only", "Erasing the selected preset"][tool()];
 }
 
+/** @param {import("./core.js").Under | null} under */
+export const showHint = (under) => setText("hint", isPainting() ? hint(under) : "");
+
 /** Call it when a choice or a held key has changed. A mouse has no pressure. */
 export function applyBrush(isPen = false) {
-  call("set_brush", choices.channel, tool(), choices[CHANNELS[choices.channel].name], isPainting() ? choices.radius : 0,
+  call("set_brush", choices.channel, tool(), choices[channelName()], isPainting() ? choices.radius : 0,
     choices.strength, choices.hardness, isPen && choices.pressureSizes, isPen && choices.pressureStrengthens);
-  setText("hint", isPainting() ? hint() : "");
+  showHint(ask("under"));
 }
 
 /**
@@ -55,6 +65,7 @@ export function dragBrush(start) {
     if (under && under.preset) choose({ preset: under.preset });
     return null;
   }
+  if (under && under.surface !== choices.surface) choose({ surface: under.surface });
   let last = start;
   let inUse = -1;
   /** @param {import("./pointer.js").Touch} touch */
@@ -113,10 +124,10 @@ function showPanel() {
   applyBrush();
 }
 
-/** They lie as the map does, which for a left-handed level has +Z upward. */
+/** A terrain's lie as the map does, which for a left-handed level has +Z upward. */
 function showCharts() {
   const world = ask("settings", Kind.LEVEL, LEVEL_ID);
-  element("brush").classList.toggle("left-handed", world !== null && world["left-handed"][0] === 1);
+  element("brush").classList.toggle("left-handed", world !== null && world["left-handed"][0] === 1 && !isSector(choices.surface));
   setText("charted", choices.surface ? nameOf(Kind.SURFACE, choices.surface) : "");
   CHANNELS.forEach(({ name }, channel) => {
     const canvas = find(`chart-${name}`, HTMLCanvasElement);

@@ -1,9 +1,9 @@
 // How the parts of the page hear of each other.
 
 /**
- * The first five are the replica's. "stirred" is anything that may change the picture or the status bar, and
+ * The first six are the replica's. "stirred" is anything that may change the picture or the status bar, and
  * "edited" any edit of the level, whoever made it.
- * @typedef {"online" | "settings" | "texels" | "team" | "synced" | "stirred" | "edited" | "choices"} Topic
+ * @typedef {"online" | "settings" | "texels" | "meshes" | "team" | "synced" | "stirred" | "edited" | "choices"} Topic
  */
 
 const bus = new EventTarget();

@@ -20,14 +20,16 @@ const lasting = {
   pressureStrengthens: true,
   oneSurface: false,
   overlay: false,
+  atlas: false,
+  proportional: true,
   animate: false,
   quality: "auto",
   stomp: true,
   stompBounds: false,
-  tab: "terrain",
+  tab: "surface",
 };
 
-const passing = { tool: "look", toolBefore: "look", mode: 0, preview: 0, surface: 0, volume: 0 };
+const passing = { tool: "look", toolBefore: "look", mode: 0, preview: 0, surface: 0, volume: 0, mesh: 0, largeAtlas: false };
 
 function remembered() {
   try {

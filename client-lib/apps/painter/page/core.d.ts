@@ -6,6 +6,8 @@ export interface State { online: boolean; synced: boolean; unsaved: number; role
 export interface News { type: string; batch: number; code: string; message: string; reply: unknown }
 export interface Mark { kind: string; id: number; path: string; at?: [number, number]; label?: string }
 export interface Colleague extends Named { doing: string; at: number[] }
+export interface Mesh extends Named { paintable: boolean; triangles: number; area: number; size: Point; texel: number; plot: number[] }
+export interface Under { surface: number; mesh: number; at: Point; preset: number; paintable: boolean; barren: boolean; texel: number[] }
 export interface Lock extends Named { until: number; region: number[] }
 
 /** Each setting's numbers, of which there are none for "none". */
@@ -36,15 +38,16 @@ export interface Calls {
   set_mode: [mode: number];
   steer: [gesture: number, x: number, y: number];
   travel: [ahead: number, right: number, up: number, seconds: number];
-  frame: [volume: number];
-  look_at: [x: number, z: number, distance: number];
+  frame: [kind: number, id: number];
+  look_at: [x: number, y: number, z: number, distance: number];
   set_brush: [channel: number, tool: number, value: number, radius: number, strength: number, hardness: number,
     pressureSizes: boolean, pressureStrengthens: boolean];
   hover: [hovers: boolean, x: number, y: number];
   begin_stroke: [oneSurface: boolean];
   extend_stroke: [x: number, y: number, pressure: number];
   end_stroke: [];
-  grip: [volume: number, handle: number, x: number, y: number];
+  grip: [kind: number, id: number, handle: number, x: number, y: number];
+  let_go: [];
   set_stomping: [stomp: boolean, showBounds: boolean];
   gain_context: [shadows: boolean];
   lose_context: [];
@@ -54,6 +57,7 @@ export interface Calls {
   prepare: [];
   draw: [width: number, height: number, detail: number, time: number, elapsed: number];
   chart: [surface: number, channel: number, side: number];
+  atlas: [sector: number, channel: number, side: number];
   thumbnail: [kind: number, id: number, side: number];
 }
 
@@ -64,12 +68,13 @@ export interface Questions {
   fields(kind: number): Field[];
   names(kind: number): Named[];
   settings(kind: number, id: number): Settings | null;
+  meshes(sector: number): Mesh[];
   team(): { colleagues: Colleague[]; locks: Lock[] };
   content(surface: number): string;
   camera(): { eye: Point; pivot: Point; ground: number; distance: number };
-  under(): { surface: number; at: Point; preset: number } | null;
-  drag(x: number, y: number): { point?: Point } | null;
-  marks(volumes: boolean, selected: number): Mark[];
+  under(): Under | null;
+  drag(x: number, y: number): { point?: Point; scale?: Point } | null;
+  marks(volumes: boolean, kind: number, selected: number): Mark[];
   region_mark(x0: number, z0: number, x1: number, z1: number): Mark[];
   stomp_counters(): Record<string, number>;
 }

@@ -67,6 +67,16 @@ export function onSubmit(id, action) {
   });
 }
 
+/**
+ * As a field for files holds them.
+ * @param {File[]} files
+ */
+export function listOf(files) {
+  const transfer = new DataTransfer();
+  for (const file of files) transfer.items.add(file);
+  return transfer.files;
+}
+
 /** @param {number} milliseconds since 1970 */
 export function timeText(milliseconds) {
   return new Date(milliseconds).toLocaleString([], { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });

@@ -7,7 +7,7 @@ import { forArtists } from "./wording.js";
 /** @typedef {import("./core.js").Calls} Calls */
 /** @typedef {import("./core.js").Questions} Questions */
 
-export const Kind = { LEVEL: 0, SPECIES: 1, PRESET: 2, SURFACE: 3, VOLUME: 4 };
+export const Kind = { LEVEL: 0, SPECIES: 1, PRESET: 2, SURFACE: 3, VOLUME: 4, MESH: 5 };
 export const LEVEL_ID = 1;
 export const Role = { VIEWER: 0, BUILDER: 1, PAINTER: 2, ADMIN: 3 };
 export const Mode = { FREE: 0, MAP: 1, WALK: 2 };
@@ -124,6 +124,11 @@ export async function upload(file) {
 }
 
 export const mayPaint = () => ask("state").role >= Role.PAINTER;
+
+/** @param {number} surface */
+export const isSector = (surface) => (ask("settings", Kind.SURFACE, surface) || { kind: [0] }).kind[0] === 1;
+
+export const sectors = () => ask("names", Kind.SURFACE).filter(({ id }) => isSector(id));
 
 /**
  * What commands know it by: a volume may have no name.

@@ -19,13 +19,22 @@ function switchEditor() {
   return { controls: [box], show: ([on]) => (box.checked = on !== 0), read: () => box.checked };
 }
 
-/** @returns {Editor} */
-function colourEditor() {
-  const well = make("input", { type: "color" });
+/**
+ * An optional one is "none" while the box beside it is clear.
+ * @param {Field} field @returns {Editor}
+ */
+function colourEditor(field) {
+  const well = make("input", { type: "color", value: "#808080" });
+  const box = make("input", { type: "checkbox", checked: true });
+  box.setAttribute("aria-label", `Has its own ${labelOf(field.name).toLowerCase()}`);
+  well.addEventListener("change", () => (box.checked = true));
   return {
-    controls: [well],
-    show: (parts) => (well.value = `#${parts.map((part) => Math.round(part * 255).toString(16).padStart(2, "0")).join("")}`),
-    read: () => [1, 3, 5].map((at) => Number((parseInt(well.value.slice(at, at + 2), 16) / 255).toFixed(3))),
+    controls: field.optional ? [box, well] : [well],
+    show(parts) {
+      box.checked = parts.length > 0;
+      if (box.checked) well.value = `#${parts.map((part) => Math.round(part * 255).toString(16).padStart(2, "0")).join("")}`;
+    },
+    read: () => (box.checked ? [1, 3, 5].map((at) => Number((parseInt(well.value.slice(at, at + 2), 16) / 255).toFixed(3))) : null),
   };
 }
 
@@ -58,7 +67,7 @@ function editorFor(field) {
   if (field.type === "choice") return listEditor(field.choices.map((name, id) => ({ id, name })));
   if (field.type === "preset") return listEditor(ask("names", Kind.PRESET));
   if (field.type === "switch") return switchEditor();
-  return field.name.includes("colour") ? colourEditor() : numberEditor(field);
+  return field.name.includes("colour") ? colourEditor(field) : numberEditor(field);
 }
 
 /**
@@ -79,7 +88,8 @@ export function settingsForm(container, kind, save, wanted = () => true) {
     const label = labelOf(field.name);
     editors.set(field.name, editor);
     editor.controls.forEach((control, index) => {
-      control.setAttribute("aria-label", editor.controls.length > 1 ? `${label} ${index + 1}` : label);
+      const name = control.type === "number" && field.count > 1 ? `${label} ${index + 1}` : label;
+      if (!control.hasAttribute("aria-label")) control.setAttribute("aria-label", name);
       control.disabled = !mayPaint();
       control.oninput = () => (control.dataset.typed = "");
       control.onchange = () => save(id, { [field.name]: editor.read() }).catch(complain).then(() => {
@@ -95,7 +105,7 @@ export function settingsForm(container, kind, save, wanted = () => true) {
   /** @param {number} id */
   function show(id) {
     const settings = ask("settings", kind, id);
-    const shown = settings ? fields.filter((field) => wanted(field.name, settings)) : [];
+    const shown = settings ? fields.filter((field) => field.name in settings && wanted(field.name, settings)) : [];
     shownId = id;
     refill(container, [id, shown.map((field) => field.name), mayPaint(), ask("names", Kind.PRESET)], () => {
       editors.clear();

@@ -4,9 +4,9 @@ import { choices } from "./choices.js";
 import { command } from "./daemon.js";
 import { button, element, input, onSubmit, refill, row, setText, timeText } from "./dom.js";
 import { request } from "./engine.js";
-import { importFiles } from "./imports.js";
 import { complain } from "./notices.js";
 import { inRegion, region } from "./region.js";
+import { importFiles } from "./uploads.js";
 
 const PAGE = 50;
 const MOST_ACTIONS = 10000;

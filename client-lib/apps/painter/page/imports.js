@@ -1,24 +1,13 @@
-// Bringing in files, and the dialog that makes a terrain or takes a heightmap or a mask.
+// The dialog that makes a terrain or takes a heightmap or a mask.
 import { choices, choose } from "./choices.js";
-import { element, find, input, onSubmit, setText, valueOf } from "./dom.js";
-import { Kind, call, freeName, mayPaint, nameOf, request, reworded, upload } from "./engine.js";
-import { messageOf, notify } from "./notices.js";
+import { element, find, input, listOf, onSubmit, setText, valueOf } from "./dom.js";
+import { Kind, call, freeName, isSector, nameOf } from "./engine.js";
+import { messageOf } from "./notices.js";
+import { importFiles } from "./uploads.js";
 
 const dialog = find("import", HTMLDialogElement);
 const purpose = find("import-purpose", HTMLSelectElement);
 const picker = input("import-files");
-
-/**
- * Uploads files, runs the command that takes them, and shows what the daemon warns of or had to guess.
- * @param {string} command @param {object} parameters @param {File[]} files @param {string} argument that lists them
- */
-export async function importFiles(command, parameters, files, argument = "files") {
-  const uploads = [];
-  for (const file of files) uploads.push(await upload(file));
-  const reply = await request(command, files.length > 0 ? { ...parameters, [argument]: uploads } : parameters);
-  for (const text of [...reply.warnings || [], ...reply.guesses || []]) notify(reworded(text), "warning");
-  return reply;
-}
 
 /**
  * Those of the dialog's fields, by the name of their setting or argument, that are filled in.
@@ -50,7 +39,7 @@ async function submit() {
   try {
     const reply = await importFiles(...commandFor(files), files);
     if (["add", "heights"].includes(purpose.value)) call("come_down", purpose.value === "add" ? reply.id : 0);
-    choose(purpose.value === "add" ? { surface: reply.id, tab: "terrain" } : {});
+    choose(purpose.value === "add" ? { surface: reply.id, tab: "surface" } : {});
     dialog.close();
   } catch (error) {
     setText("import-trouble", messageOf(error));
@@ -62,19 +51,26 @@ function showPurpose() {
   dialog.dataset.purpose = purpose.value;
   picker.required = purpose.value !== "add";
   setText("import-target", purpose.value === "add" ? "Without a file, the terrain is flat."
-    : `It goes to the terrain "${nameOf(Kind.SURFACE, choices.surface)}".`);
+    : `It goes to the ${isSector(choices.surface) ? "atlas of the sector" : "terrain"} "${nameOf(Kind.SURFACE, choices.surface)}".`);
 }
 
-/** @param {string} usual @param {FileList | null} files */
-function open(usual, files = null) {
+/** @param {string} usual @param {File[]} files */
+function open(usual, files = []) {
   find("import-form", HTMLFormElement).reset();
-  for (const option of purpose.options) option.disabled = !choices.surface && option.value !== "add";
+  for (const option of purpose.options)
+    option.disabled = choices.surface ? option.value === "heights" && isSector(choices.surface) : option.value !== "add";
   purpose.value = choices.surface ? usual : "add";
-  if (files) picker.files = files;
+  picker.files = listOf(files);
   input("import-name").value = freeName(Kind.SURFACE, "terrain");
   setText("import-trouble", "");
   showPurpose();
   if (!dialog.open) dialog.showModal();
+}
+
+/** @param {File[]} files that were dropped on the page */
+export function takeImages(files) {
+  if (dialog.open) picker.files = listOf(files);
+  else open(/mask|density/i.test(files[0].name) ? "density" : "add", files);
 }
 
 export function startImports() {
@@ -82,15 +78,5 @@ export function startImports() {
   onSubmit("import-form", submit);
   element("import-cancel").onclick = () => dialog.close();
   element("terrain-add").onclick = element("empty-add").onclick = () => open("add");
-  element("terrain-import").onclick = () => open("density");
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => {
-    // A field for a file, such as a species' mesh, takes what is dropped on it.
-    if (event.target instanceof HTMLInputElement && event.target.type === "file") return;
-    event.preventDefault();
-    const files = event.dataTransfer && event.dataTransfer.files;
-    if (!files || files.length === 0 || !mayPaint()) return;
-    if (dialog.open) picker.files = files;
-    else open(/mask|density/i.test(files[0].name) ? "density" : "add", files);
-  });
+  element("surface-import").onclick = () => open("density");
 }

@@ -4,7 +4,9 @@ import { tell } from "./bus.js";
 import { choices, choose } from "./choices.js";
 import { element, find } from "./dom.js";
 import { Mode, call, mayPaint, request } from "./engine.js";
+import { selection } from "./handles.js";
 import { held, noteModifiers, releaseKeys } from "./held.js";
+import { copyMesh, removeMesh } from "./meshes.js";
 import { complain } from "./notices.js";
 import { endDrag } from "./pointer.js";
 
@@ -26,15 +28,18 @@ function leaveTool() {
 const FOR_ALL = {
   "?": () => find("help", HTMLDialogElement).showModal(),
   "escape": leaveTool,
-  "f": () => call("frame", choices.tool === "volumes" ? choices.volume : 0),
+  "f": () => call("frame", ...selection()),
   "m": () => choose({ mode: choices.mode === Mode.MAP ? Mode.FREE : Mode.MAP }),
   "o": () => choose({ overlay: !choices.overlay }),
+  "p": () => choose({ atlas: !choices.atlas }),
 };
 
 /** @type {Record<string, () => void>} */
 const FOR_PAINTERS = {
   "b": () => choose({ tool: "paint" }),
   "v": () => choose({ tool: "volumes", tab: "volumes" }),
+  "g": () => choose({ tool: "meshes", tab: "meshes" }),
+  "delete": () => choices.tool === "meshes" && removeMesh(),
   "r": () => choose({ tool: "region" }),
   "[": () => turnSize(-1),
   "]": () => turnSize(1),
@@ -63,9 +68,11 @@ function isTyping({ target }) {
 function press(event) {
   const key = event.key.toLowerCase();
   if (held.control) {
-    if (key !== "z" || !mayPaint()) return;
+    const copies = key === "d" && choices.tool === "meshes";
+    if (!(key === "z" || copies) || !mayPaint()) return;
     event.preventDefault();
-    retrace(held.shift ? "redo" : "undo");
+    if (!copies) retrace(held.shift ? "redo" : "undo");
+    else if (!event.repeat) copyMesh();
     return;
   }
   // Space also presses the control that has the focus, unless the pointer is over the view.

@@ -18,7 +18,7 @@ const showTrouble = (error) => setText("levels-trouble", messageOf(error));
 export async function openLevels() {
   const levels = await listLevels();
   element("level-list").replaceChildren(...levels.map(({ name, surfaces }) => make("li", {},
-    make("a", { href: linkTo(name) }, make("b", {}, name), make("small", {}, surfaces.join(", ") || "No terrain yet")))));
+    make("a", { href: linkTo(name) }, make("b", {}, name), make("small", {}, surfaces.join(", ") || "Empty")))));
   element("artist-field").hidden = token() !== "";
   element("log-out").hidden = token() === "";
   dialog.showModal();

@@ -26,6 +26,9 @@ let patienceSeconds = DEAD_S;
 
 export const isSilent = () => silentSeconds >= DOUBTFUL_S;
 
+/** Of what has been handed to the browser. */
+export const unsentBytes = () => (socket ? socket.bufferedAmount : NaN);
+
 /** @param {string} reason */
 const giveUp = (reason) => cover("This level cannot be shown", reason);
 

@@ -1,28 +1,32 @@
 // Starts the page.
+import { startAtlas } from "./atlas.js";
 import { startBakes } from "./bakes.js";
 import { startBrush } from "./brush.js";
 import { on } from "./bus.js";
 import { bindChoices, choices, choose } from "./choices.js";
 import { openContext } from "./context.js";
 import { bindLogin, level } from "./daemon.js";
+import { startDrops } from "./drops.js";
 import { startEngine } from "./engine.js";
 import { startHistory } from "./history.js";
 import { startImports } from "./imports.js";
 import { startKeys } from "./keys.js";
 import { bindLevels, enterUsualLevel, listLevels } from "./levels.js";
 import { dial, startLine } from "./line.js";
+import { startMeshImports } from "./mesh-imports.js";
+import { startMeshes } from "./meshes.js";
 import { cover, messageOf } from "./notices.js";
 import { startPlants } from "./plants.js";
 import { startPointer } from "./pointer.js";
 import { startRegion } from "./region.js";
 import { startStatus } from "./status.js";
+import { startSurfaces } from "./surfaces.js";
 import { startTeam } from "./team.js";
-import { startTerrains } from "./terrains.js";
 import { startView } from "./view.js";
 import { startVolumes } from "./volumes.js";
 
-const PARTS = [startLine, startStatus, startView, startBrush, startPointer, startKeys, startRegion, startTerrains,
-  startImports, startPlants, startVolumes, startTeam, startHistory, startBakes];
+const PARTS = [startLine, startStatus, startView, startBrush, startPointer, startKeys, startRegion, startSurfaces,
+  startImports, startMeshImports, startDrops, startMeshes, startAtlas, startPlants, startVolumes, startTeam, startHistory, startBakes];
 
 function showTab() {
   for (const panel of document.querySelectorAll("section"))

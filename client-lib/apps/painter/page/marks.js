@@ -1,7 +1,10 @@
 // Shows the core's marks over the picture: rings, locks, volumes, handles and names.
+import { showAtlasPointer } from "./atlas.js";
+import { showHint } from "./brush.js";
 import { choices } from "./choices.js";
 import { element, find, make, setText } from "./dom.js";
 import { Mode, ask } from "./engine.js";
+import { selection } from "./handles.js";
 import { region } from "./region.js";
 
 /** @typedef {import("./core.js").Mark} Mark */
@@ -9,7 +12,8 @@ import { region } from "./region.js";
 const lines = find("lines", SVGSVGElement);
 
 /** @type {Record<string, string>} */
-const HANDLE_TITLES = { "move": "Move", "lift": "Raise or lower", "turn": "Turn", "point": "Move this point" };
+const HANDLE_TITLES = { "move": "Move", "lift": "Raise or lower", "turn": "Turn", "point": "Move this point",
+  "slide-x": "Move along X", "slide-z": "Move along Z", "scale": "Scale" };
 
 let shown = "";
 
@@ -53,13 +57,14 @@ function tagOf(mark) {
 function showReadings() {
   const under = ask("under");
   setText("place", under ? `X ${under.at[0].toFixed(1)}   Y ${under.at[1].toFixed(1)}   Z ${under.at[2].toFixed(1)}` : "");
+  showHint(under);
+  showAtlasPointer(under);
   if (choices.mode === Mode.WALK)
     setText("counters", Object.entries(ask("stomp_counters")).map(([name, count]) => `${count}\t${name}`).join("\n"));
 }
 
 export function showMarks() {
-  const editsVolumes = choices.tool === "volumes";
-  const marks = ask("marks", editsVolumes || choices.tab === "volumes", editsVolumes ? choices.volume : 0);
+  const marks = ask("marks", choices.tool === "volumes" || choices.tab === "volumes", ...selection());
   const corners = region();
   if (corners) marks.push(...ask("region_mark", corners[0], corners[1], corners[2], corners[3]));
   showReadings();

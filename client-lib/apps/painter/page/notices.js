@@ -16,9 +16,25 @@ export function notify(text, kind = "note") {
   close.setAttribute("aria-label", "Dismiss");
   notice.append(close);
   notices.append(notice);
-  const passing = notices.querySelectorAll(".notice:not(.warning)");
+  const passing = notices.querySelectorAll(".notice:not(.warning, .work)");
   if (passing.length > MOST_NOTICES) passing[0].remove();
   if (kind !== "warning") setTimeout(() => notice.remove(), SHOWN_MS);
+}
+
+/** Shows that something is under way, until `end` is called. */
+export function beginWork() {
+  const [text, bar] = [make("span"), make("progress")];
+  const notice = make("label", { className: "notice work" }, text, bar);
+  element("notices").append(notice);
+  return {
+    /** @param {string} doing @param {number} share that is done; NaN if that is not known */
+    show(doing, share = NaN) {
+      if (text.textContent !== doing) text.textContent = doing;
+      if (Number.isFinite(share)) bar.value = share;
+      else bar.removeAttribute("value");
+    },
+    end: () => notice.remove(),
+  };
 }
 
 /** @param {unknown} error */

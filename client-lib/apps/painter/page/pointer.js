@@ -3,10 +3,11 @@ import { dragBrush, isPainting, turnSize, turnStrength, turnValue } from "./brus
 import { tell } from "./bus.js";
 import { choices } from "./choices.js";
 import { element } from "./dom.js";
-import { Gesture, Mode, call } from "./engine.js";
+import { Gesture, Mode, ask, call } from "./engine.js";
+import { dragHandle } from "./handles.js";
 import { noteModifiers } from "./held.js";
+import { selectMesh } from "./meshes.js";
 import { dragRegion } from "./region.js";
-import { dragVolume } from "./volumes.js";
 
 /** @typedef {{x: number, y: number, pressure: number, isPen: boolean}} Touch */
 /** @typedef {{move: (touch: Touch) => void, end?: () => unknown}} Drag */
@@ -14,6 +15,9 @@ import { dragVolume } from "./volumes.js";
 const Button = { LEFT: 0, MIDDLE: 1, RIGHT: 2 };
 const PIXELS_PER_NOTCH = 100;
 const LINES_PER_NOTCH = 3;
+
+/** A click may slip this far. */
+const CLICK_PIXELS = 4;
 
 const view = element("view");
 
@@ -42,6 +46,24 @@ function dragCamera(gesture, start) {
   };
 }
 
+/**
+ * A click selects the mesh under it, or none. A drag orbits.
+ * @param {Touch} start @returns {Drag}
+ */
+function dragOverMeshes(start) {
+  const under = ask("under");
+
+  /** @type {Drag | null} */
+  let orbit = null;
+  return {
+    move(touch) {
+      if (!orbit && Math.hypot(touch.x - start.x, touch.y - start.y) > CLICK_PIXELS) orbit = dragCamera(Gesture.ORBIT, start);
+      if (orbit) orbit.move(touch);
+    },
+    end: () => orbit || selectMesh(under ? under.mesh : 0),
+  };
+}
+
 /** @param {PointerEvent} event @param {Touch} touch */
 function dragFor(event, touch) {
   if (event.button === Button.MIDDLE) return dragCamera(Gesture.PAN, touch);
@@ -50,7 +72,7 @@ function dragFor(event, touch) {
   if (event.altKey || choices.mode === Mode.WALK) return dragCamera(Gesture.ORBIT, touch);
   if (choices.tool === "paint") return dragBrush(touch);
   if (choices.tool === "region") return dragRegion();
-  return (choices.tool === "volumes" && dragVolume(event.target, touch)) || dragCamera(Gesture.ORBIT, touch);
+  return dragHandle(event.target, touch) || (choices.tool === "meshes" ? dragOverMeshes(touch) : dragCamera(Gesture.ORBIT, touch));
 }
 
 export function endDrag() {

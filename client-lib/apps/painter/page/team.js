@@ -11,7 +11,7 @@ const MOST_BADGES = 8;
 /** @param {number} id */
 function goTo(id) {
   const colleague = ask("team").colleagues.find((each) => each.id === id);
-  if (colleague && colleague.at.length > 0) call("look_at", colleague.at[0], colleague.at[2], 0);
+  if (colleague && colleague.at.length > 0) call("look_at", colleague.at[0], colleague.at[1], colleague.at[2], 0);
   else notify("They have neither a brush nor a body on the ground just now.");
   tell("stirred");
 }

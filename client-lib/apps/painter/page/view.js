@@ -3,7 +3,7 @@ import { on, tell } from "./bus.js";
 import { choices, choose } from "./choices.js";
 import { liveContext, picture, useContext } from "./context.js";
 import { element, setText } from "./dom.js";
-import { Kind, Mode, ask, call, spreadNews } from "./engine.js";
+import { Kind, Mode, ask, call, isSector, spreadNews } from "./engine.js";
 import { travel } from "./keys.js";
 import { flush } from "./line.js";
 import { showMarks } from "./marks.js";
@@ -125,7 +125,7 @@ export function startView() {
   on(["choices"], applyChoices);
   on(["stirred"], wake);
   on(["synced"], () => {
-    element("empty").hidden = ask("names", Kind.SURFACE).length > 0;
+    element("empty").hidden = ask("names", Kind.MESH).length > 0 || ask("names", Kind.SURFACE).some(({ id }) => !isSector(id));
     if (!element("empty").hidden) showPanels();
   });
   new ResizeObserver(() => {

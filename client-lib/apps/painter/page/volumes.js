@@ -1,9 +1,10 @@
-// Volumes: their list and form, and dragging them by their handles.
+// Volumes: their list and form.
 import { on, paced } from "./bus.js";
 import { choices, choose } from "./choices.js";
 import { button, element, find, make, refill } from "./dom.js";
 import { Kind, ask, call, freeName, mayPaint, nameOf, request } from "./engine.js";
 import { settingsForm } from "./forms.js";
+import { pointsOf } from "./handles.js";
 import { complain } from "./notices.js";
 
 const FIRST_OUTLINE_SHAPE = 3;
@@ -12,53 +13,6 @@ const MOST_LISTED = 500;
 
 /** @param {number} id @param {object} settings */
 const save = (id, settings) => request("volume.set", { name: nameOf(Kind.VOLUME, id), settings });
-
-/** @param {number} id */
-function pointsOf(id) {
-  const { points } = ask("settings", Kind.VOLUME, id) || { points: [] };
-  return Array.from({ length: points.length / 2 }, (_, index) => points.slice(2 * index, 2 * index + 2));
-}
-
-/**
- * Only the latest position is sent, once the last has been answered. The whole drag is one action.
- * @param {number} id @returns {import("./pointer.js").Drag}
- */
-function dragHandle(id) {
-  const name = nameOf(Kind.VOLUME, id);
-  const points = pointsOf(id);
-
-  /** @type {object | null} */
-  let latest = null;
-  let sending = false;
-  let continues = false;
-  async function send() {
-    for (sending = true; latest;) {
-      const settings = latest;
-      latest = null;
-      continues = await request("volume.set", { name, settings, continues }).then(() => true, complain) || continues;
-    }
-    sending = false;
-  }
-  return {
-    move({ x, y }) {
-      const moved = ask("drag", x, y);
-      if (!moved) return;
-      if (moved.point) points[moved.point[0]] = moved.point.slice(1);
-      latest = moved.point ? { points } : moved;
-      if (!sending) send();
-    },
-  };
-}
-
-/**
- * A click on a volume's lines or name selects it.
- * @param {EventTarget | null} target @param {import("./pointer.js").Touch} touch
- */
-export function dragVolume(target, { x, y }) {
-  const { kind, id } = target instanceof HTMLElement || target instanceof SVGElement ? target.dataset : { kind: "", id: "" };
-  if (kind === "volume") choose({ volume: Number(id) });
-  return kind === "handle" && call("grip", choices.volume, Number(id), x, y) ? dragHandle(choices.volume) : null;
-}
 
 /**
  * In the middle of the view, and of a size to suit it.
@@ -120,7 +74,7 @@ export function startVolumes() {
   list.onchange = () => choose({ volume: Number(list.value), tool: mayPaint() ? "volumes" : "look" });
   element("volume-add").onclick = () => add().catch(complain);
   element("volume-frame").onclick = () => {
-    call("frame", choices.volume);
+    call("frame", Kind.VOLUME, choices.volume);
     choose({});
   };
   element("volume-remove").onclick = () => request("volume.remove", { name: nameOf(Kind.VOLUME, choices.volume) }).catch(complain);

@@ -36,6 +36,12 @@ const RULES = [
 /** @param {string} name of a setting */
 export const labelOf = (name) => name[0].toUpperCase() + name.slice(1).replace(/-/g, " ");
 
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun, plural = `${noun}s`) => `${count.toLocaleString()} ${count === 1 ? noun : plural}`;
+
+/** @param {number} bytes */
+export const sizeText = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
+
 /**
  * Also makes it a sentence, unless it starts with what may be a name.
  * @param {string} message @param {NameOfPreset} nameOfPreset
