@@ -143,7 +143,7 @@ class Browser:
     def spot(self, right=0, down=0):
         """In the part of the view that the brush's panel leaves free."""
         x, y = self.middle("#view")
-        return x + 140 + right, y + 40 + down
+        return x + 146 + right, y + 40 + down
 
     def mouse(self, kind, at, button="none", **more):
         self.pointer = at

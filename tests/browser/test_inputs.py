@@ -199,7 +199,7 @@ def test_detail_falls_while_frames_are_slow_and_rises_when_they_are_quick(page):
 
 
 def test_every_control_has_a_label_and_the_keyboard_reaches_the_brush(page):
-    for tab in "terrain", "volumes", "history":
+    for tab in "surface", "volumes", "history":
         page.pick("tab", tab)
     page.until(lambda: page.text("#light-form"))
     assert page.run("""[...document.querySelectorAll('input, select, button')].filter((it) => !(it.ariaLabel ||

@@ -138,9 +138,9 @@ static sward_status draw(painter *painter, sward_frame *frame, double elapsed_s,
     sward_renderer *renderer = bake ? bake->renderer : painter->renderer;
     sward_pass pass = sward_pass_defaults(SWARD_PASS_FORWARD);
     if (camera->mode == CAMERA_MAP)
-        pass.parts = SWARD_PART_GROUND;
+        pass.parts &= ~(uint32_t)(SWARD_PART_GRASS | SWARD_PART_SKY);
     else if (!bake && painter->preview != PREVIEW_LIVE)
-        pass.parts = SWARD_PART_GROUND | SWARD_PART_SKY;
+        pass.parts &= ~(uint32_t)SWARD_PART_GRASS;
     *drawn = renderer;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     TRY(sward_renderer_draw(renderer, &pass, error));

@@ -1,9 +1,9 @@
 #include "apps/painter/core/ground.h"
 
+#include "apps/viewer/props.h"
+
 #define PICK_REACH_M 40000.0
 #define TOUCHING_M 1e-3
-
-#define DOWNWARD ((vector){0, -1, 0})
 
 bool ray_meets_level(ray ray, double y, vector *point)
 {
@@ -95,45 +95,26 @@ ground_hit ray_meets_ground(ray ray, const sward_scene *scene)
     return hit;
 }
 
-/* Whether ground at `one` is a better floor for a point at `y` than that at `other`. */
-static bool is_nearer_floor(double one, double other, double y)
+bool terrain_under(const sward_scene *scene, vector point, double *y)
 {
-    return one <= y ? other > y || one > other : one < other;
+    return terrain_near(scene, point.x, point.y, point.z, y);
 }
 
-bool terrain_near(const sward_scene *scene, vector point, double *y)
+bool floor_under(const sward_scene *scene, vector point, double *y)
 {
-    double each;
-    uint32_t surface;
-    *y = INFINITY;
-    for (size_t i = 0; (surface = sward_scene_id(scene, SWARD_KIND_SURFACE, i)); i++)
-        if (!sward_scene_is_sector(scene, surface) &&
-            sward_scene_ground(scene, surface, point.x, point.z, &each) && is_nearer_floor(each, *y, point.y))
-            *y = each;
-    return isfinite(*y);
-}
-
-bool floor_near(const sward_scene *scene, vector point, double *y)
-{
-    terrain_near(scene, point, y);
-    ground_hit hit = ray_meets_mesh((ray){point, DOWNWARD}, scene, PICK_REACH_M);
-    if (!hit.surface && *y > point.y)
-        hit = ray_meets_mesh((ray){point, UPWARD}, scene, PICK_REACH_M);
-    if (hit.surface && is_nearer_floor(hit.at.y, *y, point.y))
-        *y = hit.at.y;
-    return isfinite(*y);
+    return ground_near(scene, point.x, point.y, point.z, y);
 }
 
 vector draped(const sward_scene *scene, vector point)
 {
     double y;
-    point.y = floor_near(scene, along(point, UPWARD, HEAD_HEIGHT_M), &y) ? y : point.y;
+    point.y = floor_under(scene, along(point, UPWARD, HEAD_HEIGHT_M), &y) ? y : point.y;
     return point;
 }
 
 vector draped_on_terrain(const sward_scene *scene, vector point)
 {
     double y;
-    point.y = terrain_near(scene, along(point, UPWARD, HEAD_HEIGHT_M), &y) ? y : point.y;
+    point.y = terrain_under(scene, along(point, UPWARD, HEAD_HEIGHT_M), &y) ? y : point.y;
     return point;
 }

@@ -27,8 +27,8 @@ ground_hit ray_meets_mesh(ray ray, const sward_scene *scene, double reach_m);
 ground_hit ray_meets_ground(ray ray, const sward_scene *scene);
 
 /* The Y of the highest ground under a point, or else of the lowest over it. False if there is neither. */
-bool terrain_near(const sward_scene *scene, vector point, double *y);
-bool floor_near(const sward_scene *scene, vector point, double *y);
+bool terrain_under(const sward_scene *scene, vector point, double *y);
+bool floor_under(const sward_scene *scene, vector point, double *y);
 
 /* The point, moved up or down onto the ground, or onto a terrain, if there is any. */
 vector draped(const sward_scene *scene, vector point);

@@ -216,8 +216,8 @@ static void put_move(buffer *out, const grip *grip, const sward_scene *scene, ve
 {
     const vector hub = along(movable_hub(&grip->held), UPWARD, HEAD_HEIGHT_M);
     double before, after;
-    if (grip->handle == HANDLE_MOVE && terrain_near(scene, hub, &before) &&
-        terrain_near(scene, along(hub, shift, 1), &after))
+    if (grip->handle == HANDLE_MOVE && terrain_under(scene, hub, &before) &&
+        terrain_under(scene, along(hub, shift, 1), &after))
         shift.y += after - before;
     put_setting(out, "at", along(vector_of(grip->held.at), shift, 1), grip->held.at);
 }

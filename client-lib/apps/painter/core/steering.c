@@ -78,7 +78,7 @@ static double eye_clearance_m(camera *camera, const sward_scene *scene)
 {
     camera_aim(camera, scene);
     double y;
-    return terrain_near(scene, along(camera->eye, UPWARD, HEAD_HEIGHT_M), &y) ? camera->eye.y - y : INFINITY;
+    return terrain_under(scene, along(camera->eye, UPWARD, HEAD_HEIGHT_M), &y) ? camera->eye.y - y : INFINITY;
 }
 
 /* Looks across the sunlight, which shows blades best, unless a hill would then be close under the eye. */
@@ -136,7 +136,7 @@ void painter_resize(painter *painter, double width, double height)
 /* Puts the body on the floor that is nearest under `place`. */
 static bool step_to(painter *painter, vector place)
 {
-    if (!floor_near(painter->scene, place, &place.y))
+    if (!floor_under(painter->scene, place, &place.y))
         return false;
     painter->camera.pivot = along(place, UPWARD, HEAD_HEIGHT_M);
     return true;

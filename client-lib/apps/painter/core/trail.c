@@ -31,7 +31,7 @@ static footstep footstep_at(const trail *trail, double x, double y, float pressu
     double unused;
     if (!hit.surface && isfinite(trail->terrain_y))
         step.lands =
-            ray_meets_level(ray, trail->terrain_y, &step.at) && !terrain_near(scene, step.at, &unused);
+            ray_meets_level(ray, trail->terrain_y, &step.at) && !terrain_under(scene, step.at, &unused);
     if (only)
         step.lands &= sward_scene_is_sector(scene, only) ? hit.surface == only : !hit.mesh;
     return step;
