@@ -65,9 +65,10 @@ static chunk_id id_of(const supply *supply, uint32_t number)
     return (chunk_id){supply->surface->entity.id, number};
 }
 
-static bool is_loaded(const sward_runtime *runtime, const chunk_walk *walk)
+loaded_chunk *runtime_find_loaded(const sward_runtime *runtime, chunk_id id)
 {
-    return table_find(&runtime->loaded, chunk_id_key(id_of(walk->supply, walk->number))) != NULL;
+    table_entry *entry = table_find(&runtime->loaded, chunk_id_key(id));
+    return entry ? CONTAINER_OF(entry, loaded_chunk, entry) : NULL;
 }
 
 static sward_status refresh(sward_runtime *runtime, supply *supply, uint32_t number, sward_error *error)
@@ -95,6 +96,7 @@ static sward_status load_chunk(sward_runtime *runtime, supply *supply, uint32_t 
     }
     *loaded =
         (loaded_chunk){.entry.key = chunk_id_key(id_of(supply, number)), .supply = supply, .number = number};
+    list_init(&loaded->stale);
     table_add(&runtime->loaded, &loaded->entry);
     return SWARD_OK;
 }
@@ -153,7 +155,8 @@ sward_status sward_runtime_load(sward_runtime *runtime, const sward_area *area, 
     buffer wanted = {0};
     for (chunk_walk walk = walk_around(&taken); walk_next(runtime, &walk);) {
         const wanted_chunk each = {distance_to(&taken, walk.supply, walk.number), walk.supply, walk.number};
-        if (each.distance_m <= taken.radius_m && !is_loaded(runtime, &walk))
+        if (each.distance_m <= taken.radius_m &&
+            !runtime_find_loaded(runtime, id_of(walk.supply, walk.number)))
             put_bytes(&wanted, &each, sizeof each);
     }
     const sward_status status =
@@ -184,18 +187,21 @@ sward_status sward_runtime_stream(sward_runtime *runtime, const sward_area *area
     return SWARD_OK;
 }
 
-/* A chunk that cannot be redone is dropped, so that none is left wrong; the next load tries it again. */
+void runtime_redo(sward_runtime *runtime, loaded_chunk *loaded, sward_status *status, sward_error *error)
+{
+    if (*status == SWARD_OK)
+        *status = refresh(runtime, loaded->supply, loaded->number, error);
+    if (*status != SWARD_OK)
+        drop(runtime, loaded);
+}
+
 static sward_status redo_under(sward_runtime *runtime, const footprint *footprint, sward_error *error)
 {
     sward_status status = SWARD_OK;
     for (chunk_walk walk = {.box = footprint->bounds}; walk_next(runtime, &walk);) {
-        table_entry *entry = table_find(&runtime->loaded, chunk_id_key(id_of(walk.supply, walk.number)));
-        if (!entry || !footprint_is_on(footprint, walk.supply->surface))
-            continue;
-        if (status == SWARD_OK)
-            status = refresh(runtime, walk.supply, walk.number, error);
-        if (status != SWARD_OK)
-            drop(runtime, CONTAINER_OF(entry, loaded_chunk, entry));
+        loaded_chunk *loaded = runtime_find_loaded(runtime, id_of(walk.supply, walk.number));
+        if (loaded && footprint_is_on(footprint, walk.supply->surface))
+            runtime_redo(runtime, loaded, &status, error);
     }
     return status;
 }

@@ -65,7 +65,7 @@ static sward_status open_bake(sward_runtime *runtime, const sward_runtime_option
         return verdict_add_level_failure(&runtime->verdict, options->folder, &cause, error);
     level_release(scene->level);
     scene->level = loaded;
-    runtime->has_level = true;
+    runtime->baked = level_retain(loaded);
 
     const validation validation = {.files = &runtime->files,
                                    .quick = !options->full_check,
@@ -119,6 +119,8 @@ void sward_runtime_close(sward_runtime *runtime)
     footprints_free(&runtime->footprints);
     placer_free(&runtime->placer);
     buffer_free(&runtime->room);
+    buffer_free(&runtime->saved);
+    level_release(runtime->baked);
     scene_free(&runtime->scene);
     free(runtime);
 }
@@ -130,8 +132,7 @@ const sward_scene *sward_runtime_scene(const sward_runtime *runtime)
 
 sward_status runtime_check_ready(const sward_runtime *runtime, sward_error *error)
 {
-    return runtime->has_level && runtime->fallback ? SWARD_OK
-                                                   : error_pass_on(&runtime->verdict.reason, error);
+    return runtime->baked && runtime->fallback ? SWARD_OK : error_pass_on(&runtime->verdict.reason, error);
 }
 
 void sward_runtime_get_state(const sward_runtime *runtime, sward_runtime_state *state)
@@ -147,11 +148,11 @@ void sward_runtime_get_state(const sward_runtime *runtime, sward_runtime_state *
     copy_sized(state, state->size, &whole, sizeof whole);
 }
 
-static sward_status place(sward_runtime *runtime, const supply *supply, uint32_t number, chunk *made,
+static sward_status place(sward_runtime *runtime, const surface *surface, uint32_t number, chunk *made,
                           sward_error *error)
 {
     runtime->chunks_placed++;
-    return placer_place_chunk(&runtime->placer, runtime->scene.level, supply->surface, number, made, error);
+    return placer_place_chunk(&runtime->placer, runtime->scene.level, surface, number, made, error);
 }
 
 static sward_status from_bake(sward_runtime *runtime, supply *supply, uint32_t number, chunk *made,
@@ -160,7 +161,7 @@ static sward_status from_bake(sward_runtime *runtime, supply *supply, uint32_t n
     stored_chunk stored;
     payload_index_find(&supply->runs, number, &stored);
     if (supply->baked.head_only) {
-        TRY(place(runtime, supply, number, made, error));
+        TRY(place(runtime, supply->surface, number, made, error));
         return placed_chunk_check(supply->surface, &stored, made, error);
     }
 
@@ -185,13 +186,16 @@ static sward_status authored_chunk(sward_runtime *runtime, supply *supply, uint3
         TRY(verdict_add_failure(&runtime->verdict, &cause, error));
         TRY(runtime_check_ready(runtime, error));
     }
-    return place(runtime, supply, number, made, error);
+    return place(runtime, supply->surface, number, made, error);
 }
 
 sward_status runtime_chunk(sward_runtime *runtime, supply *supply, uint32_t number, chunk *made,
                            sward_error *error)
 {
-    TRY(authored_chunk(runtime, supply, number, made, error));
-    return footprints_apply(&runtime->footprints, &runtime->placer, runtime->scene.level, supply->surface,
-                            number, made, error);
+    const surface *shown = level_surface(runtime->scene.level, supply->surface->entity.id);
+    TRY(chunk_is_repainted(supply->surface, shown, number)
+            ? place(runtime, shown, number, made, error)
+            : authored_chunk(runtime, supply, number, made, error));
+    return footprints_apply(&runtime->footprints, &runtime->placer, runtime->scene.level, shown, number, made,
+                            error);
 }

@@ -1,5 +1,5 @@
-add_library(sward-fuzz-targets STATIC bakes.c heights.c messages.c wire.c)
-target_link_libraries(sward-fuzz-targets PUBLIC sward-random-edits sward-replica sward-bake sward-import)
+add_library(sward-fuzz-targets STATIC bakes.c heights.c masks.c messages.c wire.c)
+target_link_libraries(sward-fuzz-targets PUBLIC sward-random-edits sward-runtime sward-bake sward-import)
 
 add_executable(test-fuzz seeded.c)
 target_link_libraries(test-fuzz PRIVATE sward-fuzz-targets)

@@ -15,13 +15,14 @@ extern const fuzz_target fuzz_messages, fuzz_team;                              
 extern const fuzz_target fuzz_edits, fuzz_patches, fuzz_tile_packs;                        /* wire.c */
 extern const fuzz_target fuzz_payloads, fuzz_level_files, fuzz_bake_json, fuzz_level_json; /* bakes.c */
 extern const fuzz_target fuzz_heights;                                                     /* heights.c */
+extern const fuzz_target fuzz_saved_masks;                                                 /* masks.c */
 
 /* NULL past the last. */
 static inline const fuzz_target *fuzz_target_at(size_t index)
 {
     const fuzz_target *const all[] = {&fuzz_messages,   &fuzz_team,     &fuzz_edits,       &fuzz_patches,
                                       &fuzz_tile_packs, &fuzz_payloads, &fuzz_level_files, &fuzz_bake_json,
-                                      &fuzz_level_json, &fuzz_heights};
+                                      &fuzz_level_json, &fuzz_heights,  &fuzz_saved_masks};
     return index < COUNT_OF(all) ? all[index] : NULL;
 }
 

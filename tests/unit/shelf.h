@@ -89,10 +89,15 @@ static inline sward_files shelf_files(shelf *shelf)
     return (sward_files){shelf, shelf_open, shelf_read, shelf_close};
 }
 
-static inline sward_status provide_ground(void *context, uint32_t number, chunk *provided, sward_error *error)
+typedef struct shelved_surface {
+    scene *scene;
+    const surface *surface;
+} shelved_surface;
+
+static inline sward_status provide_placed(void *context, uint32_t number, chunk *provided, sward_error *error)
 {
-    scene *scene = context;
-    return placer_place_chunk(&scene->placer, scene->level, scene_ground(scene), number, provided, error);
+    const shelved_surface *of = context;
+    return placer_place_chunk(&of->scene->placer, of->scene->level, of->surface, number, provided, error);
 }
 
 static inline sward_status write_within(void *file, uint64_t offset, span bytes, sward_error *error)
@@ -118,26 +123,38 @@ static inline level_file_header shelf_put_level(shelf *shelf, const level *level
     return file.header;
 }
 
-/* Bakes a scene's ground. Returns the payload. */
-static inline buffer *shelf_bake(shelf *shelf, scene *scene, payload_format format)
+static inline metadata shelf_put_surface(shelf *shelf, shelved_surface of, payload_format format)
 {
     payload_basis basis;
     payload_header header;
     buffer head = {0};
-    hash128 id;
-    const chunk_provider chunks = {provide_ground, scene};
-    must(payload_basis_of(scene->level, scene_ground(scene), &basis, NULL), NULL);
+    const chunk_provider chunks = {provide_placed, &of};
+    must(payload_basis_of(of.scene->level, of.surface, &basis, NULL), NULL);
     must(payload_head_survey(&basis, format, chunks, &header, &head, NULL), NULL);
-    buffer *payload = shelf_make(shelf, "ground" PAYLOAD_SUFFIX);
+    const metadata baked = metadata_of(&basis, &header);
+    buffer *payload = shelf_make(shelf, baked.payload.text);
     buffer_extend(payload, header.size);
     must(payload_write(buffer_span(&head), chunks, (byte_sink){write_within, payload}, NULL), NULL);
     buffer_free(&head);
 
-    const metadata baked = metadata_of(&basis, &header);
+    char name[sizeof shelf->files->name];
+    snprintf(name, sizeof name, "%s" METADATA_SUFFIX, of.surface->entity.name);
+    must(metadata_write(&baked, shelf_make(shelf, name), NULL), NULL);
+    return baked;
+}
+
+/* Bakes a scene of up to four surfaces. Returns the payload of its ground. */
+static inline buffer *shelf_bake(shelf *shelf, scene *scene, payload_format format)
+{
+    metadata baked[4];
+    size_t count = 0;
+    for (; count < level_count(scene->level, ENTITY_SURFACE) && count < COUNT_OF(baked); count++)
+        baked[count] =
+            shelf_put_surface(shelf, (shelved_surface){scene, level_surface_at(scene->level, count)}, format);
+    hash128 id;
     const level_file_header level = shelf_put_level(shelf, scene->level);
-    must(metadata_write(&baked, shelf_make(shelf, "ground" METADATA_SUFFIX), NULL), NULL);
-    must(manifest_write(&baked, 1, &level, shelf_make(shelf, MANIFEST_NAME), &id, NULL), NULL);
-    return payload;
+    must(manifest_write(baked, count, &level, shelf_make(shelf, MANIFEST_NAME), &id, NULL), NULL);
+    return shelf_find(shelf, "ground" PAYLOAD_SUFFIX);
 }
 
 /* Six chunks of a few blades each, with a painted map; of three species or of one. */

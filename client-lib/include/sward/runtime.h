@@ -23,7 +23,7 @@
 #define SWARD_RUNTIME_H
 
 #include "sward/bake.h"
-#include "sward/scene.h"
+#include "sward/sector.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -100,6 +100,28 @@ typedef sward_gpu_blade *sward_run_function(void *user, sward_run *run);
  * keeps none of them, and leaves the scene alone. */
 SWARD_API sward_status sward_runtime_stream(sward_runtime *runtime, const sward_area *area,
                                             sward_run_function *room_for, void *user, sward_error *error);
+
+/* --- Painting sectors ---
+ *
+ * The loaded chunks that a change reaches are placed again at once, and events say so. Those that come later
+ * have it too. sward_scene_enrichment tells how much of a place is painted. Bad arguments change nothing. A
+ * chunk that cannot be made is dropped until the next load, and the call fails, but the change stands. */
+
+/* One whole stroke of a sphere through `count` points, exactly as an artist's would be. It may paint any
+ * channel of the control map; density is the mask. A `sector` of 0 is all of them. */
+SWARD_API sward_status sward_runtime_paint(sward_runtime *runtime, uint32_t sector, const sward_brush *brush,
+                                           const sward_point *points, size_t count, sward_error *error);
+
+/* Gives the texels that differ from the bake's, for a save game. The bytes last until the next save, or until
+ * the runtime closes. */
+SWARD_API sward_status sward_runtime_save_mask(sward_runtime *runtime, const void **bytes, size_t *size,
+                                               sward_error *error);
+
+/* Replaces all the game's painting with what was saved, from this bake or another. A saved mesh is skipped
+ * unless the bake has one of its name and geometry, wherever that stands; `skipped` counts those, and may be
+ * NULL. Damaged bytes are refused. */
+SWARD_API sward_status sward_runtime_restore_mask(sward_runtime *runtime, const void *bytes, size_t size,
+                                                  uint32_t *skipped, sward_error *error);
 
 /* --- Footprints --- */
 
