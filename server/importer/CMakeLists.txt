@@ -13,11 +13,13 @@ add_subdirectory(atlas)
 
 # Everything but the process itself, so that a fuzzer can call the readers.
 add_library(sward-import STATIC
-    control.c ground.c heights.c image.c map.c pack.c plane.c plant_mesh.c plant_texture.c
+    control.c ground.c heights.c image.c map.c pack.c plane.c plant_mesh.c
     presets.c report.c request.c resample.c
-    resize.c
-    formats/ascii_grid.c formats/exr_file.c formats/formats.c formats/geotiff.c formats/png_file.c
-    formats/raw_file.c formats/tga_file.c formats/tiff_file.c)
+    resize.c texture.c
+    formats/ascii_grid.c formats/exr_file.c formats/formats.c formats/geotiff.c formats/jpeg_file.c
+    formats/png_file.c formats/raw_file.c formats/tga_file.c formats/tiff_file.c
+    meshes/carry.c meshes/flatten.c meshes/former.c meshes/materials.c meshes/mesh.c meshes/mesh_file.c
+    meshes/nearest.c meshes/shelf.c)
 target_include_directories(sward-import PUBLIC ..)
 target_link_libraries(sward-import
     PUBLIC sward-atlas sward-document sward-files

@@ -47,12 +47,12 @@ static void say_last_words(int signal_number)
 
 static void catch_signals(const import_request *request)
 {
-    const char *name = request->files[0].name, *others = request->file_count > 1 ? " and the others" : "";
+    const char *name = request->file_count > 0 ? request->files[0].name : "the mesh";
+    const char *others = request->kind == IMPORT_GROUND && request->file_count > 1 ? " and the others" : "";
     sward_error error;
     error_set(&error, SWARD_TOO_LARGE,
-              "%.160s%s: importing took more than the %" PRIu64 " s that the daemon allows; "
-              "scale it down, or split it over several terrains",
-              name, others, request->seconds);
+              "%.160s%s: importing took more than the %" PRIu64 " s that the daemon allows; %s", name, others,
+              request->seconds, import_request_advice(request));
     prepare(&out_of_time, &error);
     error_set(&error, SWARD_MALFORMED,
               "%.160s%s: the decoder crashed, so the file is probably damaged; export it again", name,

@@ -13,6 +13,12 @@ static const uint8_t neutral[COMPONENT_COUNT] = {
     [SWARD_CHANNEL_WIND] = 128,
 };
 
+static uint8_t fill_of(const import_request *request, sward_channel channel)
+{
+    const choice fill = request->density_fill;
+    return channel == SWARD_CHANNEL_DENSITY && fill.given ? (uint8_t)fill.value : neutral[channel];
+}
+
 /* Whether the first `components` trade off against each other to make 255, as the weights of ground textures
  * do. Editors round each weight apart, and may leave a border unpainted. */
 static bool sums_to_one(image *map, component components)
@@ -55,13 +61,14 @@ static void warn_of_whole_map(image *map, report *report)
                                "if it is a mask, pass --channel");
 }
 
-static sward_status put_whole_map(image *map, plane_size size, pack_writer *pack, report *report,
-                                  sward_error *error)
+static sward_status put_whole_map(const import_request *request, image *map, plane_size size,
+                                  pack_writer *pack, report *report, sward_error *error)
 {
     warn_of_whole_map(map, report);
     for (component c = RED; c < COMPONENT_COUNT; c++) {
         if (image_has(map, c))
-            TRY(pack_put_layer(pack, (sward_channel)c, neutral[c], map_plane(map, c), size, error));
+            TRY(pack_put_layer(pack, (sward_channel)c, fill_of(request, (sward_channel)c), map_plane(map, c),
+                               size, error));
         else
             pack_put_empty_layer(pack, (sward_channel)c, neutral[c], size);
     }
@@ -88,7 +95,7 @@ static sward_status put_mask(const import_request *request, sward_channel channe
             mask->samples[i] = UINT8_MAX - mask->samples[i];
     if (channel == SWARD_CHANNEL_WIND && plane_is_all(mask, UINT8_MAX))
         report_warning(report, "the mask is 255 everywhere, which doubles the wind; 128 is normal wind");
-    return pack_put_layer(pack, channel, neutral[channel], mask, size, error);
+    return pack_put_layer(pack, channel, fill_of(request, channel), mask, size, error);
 }
 
 static sward_status put_control(const import_request *request, image *map, pack_writer *pack, report *report,
@@ -102,7 +109,7 @@ static sward_status put_control(const import_request *request, image *map, pack_
 
     const bool is_mask = !image_has(map, GREEN) || (!image_has(map, ALPHA) && map_lone_colour(map) == RED);
     if (!is_mask)
-        return put_whole_map(map, size, pack, report, error);
+        return put_whole_map(request, map, size, pack, report, error);
 
     report_guess(report, "it is a mask, so it became the density of an otherwise neutral map; "
                          "pass --channel to fill one channel and keep the others");

@@ -15,6 +15,10 @@ importer import_presets; /* a preset map */
 importer import_ground;  /* splat maps, and the cover and dryness that follow from them */
 importer import_resized; /* the layers of a tile pack, at another size */
 
+/* These write pages of what model/geometry.h lays out. */
+importer import_mesh; /* and the tiles of the painting that is carried over to it */
+importer import_mesh_texture;
+
 /* In place of tiles, these write the bytes that model/plant.h lays out. */
 importer import_plant_mesh;
 importer import_plant_texture;

@@ -11,8 +11,8 @@
 #define EXIT_USAGE 2
 
 static const char usage[] =
-    "swardd-import is run by swardd, to turn heightmaps and maps into tiles.\n"
-    "To import a file, use `sward terrain add`, `sward terrain heights` or `sward map import`.\n"
+    "swardd-import is run by swardd, to turn heightmaps, maps and meshes into tiles.\n"
+    "To import a file, use `sward terrain add`, `sward map import` or `sward sector add`.\n"
     "\n"
     "It reads one JSON request from standard input, writes a tile pack, and prints one JSON report:\n"
     "  echo '{\"kind\": \"heights\", \"files\": [{\"path\": \"hills.png\"}], \"pack\": \"hills.pack\"}' |"
@@ -29,6 +29,8 @@ static sward_status import(const import_request *request, report *report, sward_
         [IMPORT_RESAMPLE] = import_resized,
         [IMPORT_PLANT_MESH] = import_plant_mesh,
         [IMPORT_PLANT_TEXTURE] = import_plant_texture,
+        [IMPORT_MESH] = import_mesh,
+        [IMPORT_MESH_TEXTURE] = import_mesh_texture,
     };
     pack_writer pack;
     TRY(pack_open(&pack, request->pack, report, error));
@@ -47,9 +49,8 @@ static sward_status serve(json_t *json, report *report, sward_error *error)
     const sward_status status = import(&request, report, error);
     if (status == SWARD_NO_MEMORY && request.memory_limit > 0)
         error_set(error, status,
-                  "importing needs more than the %" PRIu64 " MiB of memory that the daemon allows; "
-                  "scale it down, or split it over several terrains",
-                  request.memory_limit >> 20);
+                  "importing needs more than the %" PRIu64 " MiB of memory that the daemon allows; %s",
+                  request.memory_limit >> 20, import_request_advice(&request));
     if (status != SWARD_OK && report->subject)
         error_set(error, status, "%.160s: %s", report->subject, error->message);
     return status;

@@ -1,6 +1,7 @@
 #include "importer/pack.h"
 
 #include "importer/resample.h"
+#include "model/attachment.h"
 
 #include <errno.h>
 #include <string.h>
@@ -111,8 +112,30 @@ void pack_put_empty_layer(pack_writer *pack, sward_channel channel, uint8_t fill
     report_layer(pack->report, channel, (layer_shape){size.width, size.height, SAMPLE_U8, fill});
 }
 
-static sward_status place_tile(plane *plane, const packed_tile *tile, span samples, sward_error *error)
+sward_status pack_put_pages(pack_writer *pack, span content, sward_error *error)
 {
+    report_set(pack->report, "bytes", json_integer((json_int_t)content.size));
+    for (size_t at = 0; at < content.size; at += PAGE_BYTES) {
+        uint8_t page[PAGE_BYTES] = {0};
+        memcpy(page, content.data + at, content.size - at < PAGE_BYTES ? content.size - at : PAGE_BYTES);
+        buffer_clear(&pack->packed);
+        tile_pack_put(&pack->packed, &pack->compressor, PACK_PAGES, (int32_t)(at / PAGE_BYTES), 0, page,
+                      sizeof page);
+        TRY(pack_flush(pack, error));
+    }
+    return SWARD_OK;
+}
+
+/* Where the tiles of one channel go as they are read. */
+typedef struct tile_sink {
+    uint8_t channel;
+    sward_status (*take)(void *target, const packed_tile *tile, span samples, sward_error *error);
+    void *target;
+} tile_sink;
+
+static sward_status place_tile(void *target, const packed_tile *tile, span samples, sward_error *error)
+{
+    const plane *plane = target;
     const size_t size = sample_size(plane->type);
     const int32_t left = tile->x * TILE_SIDE, top = tile->z * TILE_SIDE;
     if (samples.size != TILE_SAMPLES * size || left >= plane->size.width || top >= plane->size.height)
@@ -124,8 +147,8 @@ static sward_status place_tile(plane *plane, const packed_tile *tile, span sampl
     return SWARD_OK;
 }
 
-static sward_status read_tiles(FILE *stream, sward_channel channel, plane *plane, compressor *compressor,
-                               buffer *samples, sward_error *error)
+static sward_status read_tiles(FILE *stream, tile_sink sink, compressor *compressor, buffer *samples,
+                               sward_error *error)
 {
     uint8_t bytes[PACKED_TILE_MAX_BYTES];
     uint32_t length;
@@ -134,24 +157,49 @@ static sward_status read_tiles(FILE *stream, sward_channel channel, plane *plane
             return failure(error, SWARD_MALFORMED, "the tile pack is cut short or damaged");
         packed_tile tile;
         TRY(tile_pack_parse((span){bytes, length}, &tile, error));
-        if (tile.channel != channel)
+        if (tile.channel != sink.channel)
             continue;
         TRY(tile_unpack(compressor, tile.frame, tile.hash, samples, error));
-        TRY(place_tile(plane, &tile, buffer_span(samples), error));
+        TRY(sink.take(sink.target, &tile, buffer_span(samples), error));
     }
     return ferror(stream) ? failure(error, SWARD_IO, "cannot read it: %s", strerror(errno)) : SWARD_OK;
 }
 
-sward_status pack_read_layer(const char *path, sward_channel channel, plane *plane, sward_error *error)
+static sward_status read_pack(const char *path, tile_sink sink, sward_error *error)
 {
     FILE *stream = fopen(path, "rb");
     if (!stream)
         return failure(error, SWARD_IO, "cannot open it: %s", strerror(errno));
     compressor compressor = {0};
     buffer samples = {0};
-    const sward_status status = read_tiles(stream, channel, plane, &compressor, &samples, error);
+    const sward_status status = read_tiles(stream, sink, &compressor, &samples, error);
     buffer_free(&samples);
     compressor_free(&compressor);
     fclose(stream);
     return status;
+}
+
+sward_status pack_read_layer(const char *path, sward_channel channel, plane *plane, sward_error *error)
+{
+    return read_pack(path, (tile_sink){(uint8_t)channel, place_tile, plane}, error);
+}
+
+static sward_status append_page(void *target, const packed_tile *tile, span samples, sward_error *error)
+{
+    buffer *content = target;
+    if (samples.size != PAGE_BYTES || tile->x != content->size / PAGE_BYTES)
+        return failure(error, SWARD_MALFORMED, "page %u of the tile pack is out of place", tile->x);
+    put_bytes(content, samples.data, samples.size);
+    return content->failed ? out_of_memory(error) : SWARD_OK;
+}
+
+sward_status pack_read_pages(const char *path, size_t size, buffer *content, sward_error *error)
+{
+    buffer_clear(content);
+    TRY(read_pack(path, (tile_sink){PACK_PAGES, append_page, content}, error));
+    if (content->size < size)
+        return failure(error, SWARD_MALFORMED, "the tile pack has %zu bytes of pages, not %zu", content->size,
+                       size);
+    content->size = size;
+    return SWARD_OK;
 }

@@ -1,4 +1,4 @@
-/* Planes into a tile pack on disk, and out of one. */
+/* Planes and pages into a tile pack on disk, and out of one. */
 #ifndef SWARD_IMPORTER_PACK_H
 #define SWARD_IMPORTER_PACK_H
 
@@ -23,6 +23,9 @@ sward_status pack_close(pack_writer *pack, sward_status status, sward_error *err
 sward_status pack_put_layer(pack_writer *pack, sward_channel channel, uint8_t fill, const plane *plane,
                             plane_size size, sward_error *error);
 
+/* Writes all of `content` as pages, and gives the report its "bytes". */
+sward_status pack_put_pages(pack_writer *pack, span content, sward_error *error);
+
 /* Writes what has been put in `packed`. */
 sward_status pack_flush(pack_writer *pack, sward_error *error);
 
@@ -31,5 +34,8 @@ void pack_put_empty_layer(pack_writer *pack, sward_channel channel, uint8_t fill
 
 /* Copies the tiles of one channel of the pack at `path` over `plane`. */
 sward_status pack_read_layer(const char *path, sward_channel channel, plane *plane, sward_error *error);
+
+/* Replaces what `content` holds with the first `size` bytes of the pages of the pack at `path`. */
+sward_status pack_read_pages(const char *path, size_t size, buffer *content, sward_error *error);
 
 #endif

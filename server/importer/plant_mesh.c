@@ -1,8 +1,8 @@
 #include "files/files.h"
 #include "importer/kinds.h"
+#include "importer/meshes/mesh_file.h"
 
 #include "base/exact.h"
-#include "base/text.h"
 #include "model/plant.h"
 
 #include <assimp/cimport.h>
@@ -15,22 +15,6 @@
 
 /* A mesh keeps its shape, so it leans less than a blade of grass. */
 #define MESH_LEAN_DEGREES 6
-
-/* As assimp knows the format; NULL if it is none of those that are taken. */
-static const char *format_of(span bytes, const char *name)
-{
-    static const char *const extensions[] = {"gltf", "glb", "obj", "fbx"};
-    static const char fbx[] = "Kaydara FBX Binary";
-    if (bytes.size >= 4 && memcmp(bytes.data, "glTF", 4) == 0)
-        return "glb";
-    if (bytes.size >= sizeof fbx && memcmp(bytes.data, fbx, sizeof fbx - 1) == 0)
-        return "fbx";
-    const char *dot = strrchr(name, '.');
-    for (size_t i = 0; dot && i < COUNT_OF(extensions); i++)
-        if (text_equal_any_case(dot + 1, extensions[i]))
-            return extensions[i];
-    return NULL;
-}
 
 typedef struct plant {
     uint32_t vertex_count, triangle_count;
@@ -116,7 +100,7 @@ static sward_status stand_up(plant *plant, report *report, sward_error *error)
 
 static sward_status convert(span bytes, const char *name, buffer *out, report *report, sward_error *error)
 {
-    const char *format = format_of(bytes, name);
+    const char *format = mesh_format_of(bytes, name);
     if (!format || bytes.size == 0)
         return failure(error, SWARD_UNSUPPORTED, "a mesh must be a glTF, GLB, OBJ or FBX file");
     const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |

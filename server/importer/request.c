@@ -1,8 +1,12 @@
 #include "importer/request.h"
 
 #include "base/text.h"
+#include "model/geometry.h"
 
+#include <math.h>
 #include <string.h>
+
+#define LEAST_SCALE 1e-6
 
 #define wrong_value(error, key, expected) \
     failure((error), SWARD_INVALID, "\"%s\" in the request must be %s", (key), (expected))
@@ -84,16 +88,23 @@ static sward_status read_ground_set(json_t *object, const char *key, uint32_t *s
     return SWARD_OK;
 }
 
+static size_t most_files(import_kind kind)
+{
+    return kind == IMPORT_MESH ? REQUEST_MAX_FILES : kind == IMPORT_GROUND ? GROUND_MAX_FILES : 1;
+}
+
 static sward_status read_files(json_t *object, import_request *request, sward_error *error)
 {
     json_t *list = member(object, "files");
     request->file_count = json_array_size(list);
-    if (request->file_count == 0)
+    if (request->file_count == 0 && !(request->kind == IMPORT_MESH && member(object, "former")))
         return wrong_value(error, "files", "a list of files");
-    if (request->file_count > (request->kind == IMPORT_GROUND ? REQUEST_MAX_FILES : 1))
-        return failure(error, SWARD_INVALID,
-                       "%zu files were given; a ground map takes up to %d, and anything else takes one",
-                       request->file_count, REQUEST_MAX_FILES);
+    if (request->file_count > most_files(request->kind))
+        return failure(
+            error, SWARD_INVALID,
+            "%zu files were given; a ground map takes up to %d, a mesh up to %d with its buffers and "
+            "textures, and anything else takes one",
+            request->file_count, GROUND_MAX_FILES, REQUEST_MAX_FILES);
 
     for (size_t i = 0; i < request->file_count; i++) {
         input_file *file = &request->files[i];
@@ -105,17 +116,22 @@ static sward_status read_files(json_t *object, import_request *request, sward_er
     return SWARD_OK;
 }
 
+static bool is_layer_of_bytes(json_t *layer)
+{
+    const char *type = json_string_value(member(layer, "type"));
+    return is_between(member(layer, "channel"), 0, SWARD_CHANNEL_COUNT - 1) &&
+           is_between(member(layer, "fill"), 0, UINT8_MAX) && type && strcmp(type, "u8") == 0;
+}
+
 static sward_status read_layers(json_t *object, layer_shape *shapes, sward_error *error)
 {
     json_t *list = member(object, "layers"), *layer;
     size_t i;
     json_array_foreach (list, i, layer) {
         json_t *channel = member(layer, "channel"), *fill = member(layer, "fill");
-        const char *type = json_string_value(member(layer, "type"));
         plane_size size;
         TRY(size_from(member(layer, "width"), member(layer, "height"), "layers", &size, error));
-        if (!is_between(channel, 0, SWARD_CHANNEL_COUNT - 1) || !is_between(fill, 0, UINT8_MAX) || !type ||
-            strcmp(type, "u8") != 0 || size.width == 0)
+        if (!is_layer_of_bytes(layer) || size.width == 0)
             return wrong_value(error, "layers",
                                "a list of u8 layers, each with a channel, a size and a fill");
         shapes[(size_t)json_number_value(channel)] =
@@ -127,9 +143,10 @@ static sward_status read_layers(json_t *object, layer_shape *shapes, sward_error
 static sward_status check_key(const char *key, sward_error *error)
 {
     static const char *const keys[] = {
-        "kind",     "files",      "pack",   "flip-rows",    "memory-limit", "seconds", "raw-size",
-        "raw-type", "byte-order", "nodata", "has-range",    "channel",      "from",    "invert",
-        "resample", "living",     "dead",   "dryness-size", "layers",
+        "kind",     "files",        "pack",       "flip-rows",  "memory-limit", "seconds",
+        "raw-size", "raw-type",     "byte-order", "nodata",     "has-range",    "channel",
+        "from",     "invert",       "resample",   "living",     "dead",         "dryness-size",
+        "layers",   "density-fill", "scale",      "texel-size", "exact",        "former",
     };
     suggestion nearest = {.word = key};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -143,8 +160,8 @@ static sward_status check_key(const char *key, sward_error *error)
 
 static sward_status read_shared_keys(json_t *json, import_request *request, sward_error *error)
 {
-    static const char *const kinds[] = {"heights",  "control",    "presets",       "ground",
-                                        "resample", "plant-mesh", "plant-texture", NULL};
+    static const char *const kinds[] = {"heights",    "control",       "presets", "ground",       "resample",
+                                        "plant-mesh", "plant-texture", "mesh",    "mesh-texture", NULL};
     choice kind = {0};
     TRY(read_choice(json, "kind", kinds, &kind, error));
     request->kind = kind.value;
@@ -174,6 +191,10 @@ static sward_status read_height_keys(json_t *json, import_request *request, swar
 static sward_status read_map_keys(json_t *json, import_request *request, sward_error *error)
 {
     static const char *const channels[] = {"density", "height", "dryness", "wind", NULL};
+    json_t *fill = member(json, "density-fill");
+    if (fill && !is_between(fill, 0, UINT8_MAX))
+        return wrong_value(error, "density-fill", "a byte");
+    request->density_fill = (choice){fill != NULL, (unsigned)json_number_value(fill)};
     TRY(read_choice(json, "channel", channels, &request->channel, error));
     TRY(read_choice(json, "from", component_letters, &request->from, error));
     TRY(read_flag(json, "invert", &request->invert, error));
@@ -185,6 +206,48 @@ static sward_status read_map_keys(json_t *json, import_request *request, sward_e
     return read_layers(json, request->layers, error);
 }
 
+static sward_status read_scale(json_t *object, double scale[3], sward_error *error)
+{
+    json_t *list = member(object, "scale");
+    scale[0] = scale[1] = scale[2] = 1;
+    if (list && json_unpack(list, "[FFF!]", &scale[0], &scale[1], &scale[2]) != 0)
+        return wrong_value(error, "scale", "three numbers");
+    for (int axis = 0; axis < 3; axis++)
+        if (fabs(scale[axis]) < LEAST_SCALE)
+            return failure(error, SWARD_INVALID,
+                           "a scale of %g flattens the mesh; keep it at least %g from 0", scale[axis],
+                           LEAST_SCALE);
+    return SWARD_OK;
+}
+
+static sward_status read_former(json_t *json, former_pack *former, sward_error *error)
+{
+    former->path = json_string_value(member(json, "path"));
+    TRY(read_limit(json, "bytes", &former->bytes, error));
+    if (!former->path || former->bytes == 0 || former->bytes > GEOMETRY_MAX_BYTES)
+        return wrong_value(error, "former", "an object with the path of a pack, and the bytes of a geometry");
+    json_t *layer;
+    size_t i;
+    json_array_foreach (member(json, "layers"), i, layer) {
+        if (!is_layer_of_bytes(layer))
+            return wrong_value(error, "layers", "a list of u8 layers, each with a channel and a fill");
+        former->fills[(size_t)json_number_value(member(layer, "channel"))] =
+            (choice){true, (unsigned)json_number_value(member(layer, "fill"))};
+    }
+    return read_scale(json, former->scale, error);
+}
+
+static sward_status read_mesh_keys(json_t *json, import_request *request, sward_error *error)
+{
+    json_t *texel = member(json, "texel-size"), *former = member(json, "former");
+    if (texel && !json_is_number(texel))
+        return wrong_value(error, "texel-size", "a number");
+    request->texel_m = json_number_value(texel);
+    TRY(read_scale(json, request->scale, error));
+    TRY(read_flag(json, "exact", &request->exact, error));
+    return former ? read_former(former, &request->former, error) : SWARD_OK;
+}
+
 sward_status import_request_parse(json_t *json, import_request *request, sward_error *error)
 {
     *request = (import_request){0};
@@ -192,5 +255,12 @@ sward_status import_request_parse(json_t *json, import_request *request, sward_e
         TRY(check_key(json_object_iter_key(at), error));
     TRY(read_shared_keys(json, request, error));
     TRY(read_height_keys(json, request, error));
-    return read_map_keys(json, request, error);
+    TRY(read_map_keys(json, request, error));
+    return read_mesh_keys(json, request, error);
+}
+
+const char *import_request_advice(const import_request *request)
+{
+    return request->kind == IMPORT_MESH ? "decimate it, or split it into several meshes"
+                                        : "scale it down, or split it over several terrains";
 }

@@ -4,13 +4,15 @@ static sward_status put_resized(const import_request *request, sward_channel cha
                                 sward_error *error)
 {
     const layer_shape shape = request->layers[channel];
+    const choice asked = request->density_fill;
+    const uint8_t fill = channel == SWARD_CHANNEL_DENSITY && asked.given ? (uint8_t)asked.value : shape.fill;
     plane plane;
     TRY(plane_create(&plane, (plane_size){shape.width, shape.height}, shape.type, shape.fill, error));
     sward_status status = pack_read_layer(request->files[0].path, channel, &plane, error);
     if (status == SWARD_OK && request->flip_rows)
         plane_flip_rows(&plane);
     if (status == SWARD_OK)
-        status = pack_put_layer(pack, channel, shape.fill, &plane, request->resample, error);
+        status = pack_put_layer(pack, channel, fill, &plane, request->resample, error);
     plane_free(&plane);
     return status;
 }

@@ -5,13 +5,19 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* As much of a file as telling its format takes. */
 #define HEAD_BYTES 512
 
 #define HEIGHT_FORMATS "PNG, TIFF, OpenEXR, TGA, RAW (.raw, .r16, .r32), ASCII grid (.asc) or SRTM (.hgt)"
 #define MAP_FORMATS "PNG, TGA or TIFF"
+#define TEXTURE_FORMATS "PNG, JPEG, TGA or TIFF"
+
+typedef enum purpose {
+    AS_HEIGHTS,
+    AS_MAP,
+    AS_TEXTURE /* only looked at, so it may have been compressed with loss */
+} purpose;
 
 typedef struct format {
     const char *name;
@@ -22,6 +28,7 @@ typedef struct format {
 static const format png = {"PNG", read_png, .streams = true, .holds_maps = true};
 static const format tiff = {"TIFF", read_tiff, .streams = true, .holds_maps = true};
 static const format tga = {"TGA", read_tga, .holds_maps = true};
+static const format jpeg = {"JPEG", read_jpeg, .holds_maps = true};
 static const format exr = {.name = "OpenEXR", .read = read_exr};
 static const format ascii_grid = {.name = "ESRI ASCII grid", .read = read_ascii_grid};
 static const format hgt = {"SRTM HGT", read_hgt, .takes_hints = true};
@@ -34,7 +41,7 @@ static const struct signature {
     const char *magic;
     size_t size;
     const format *format;
-    const char *refused; /* the name of a format that is not read */
+    const char *refused; /* the name of a format that is not read; or, with `format`, only as a texture */
 } signatures[] = {
     {MAGIC("\x89PNG"), .format = &png},
     {MAGIC("II*\0"), .format = &tiff},
@@ -42,7 +49,7 @@ static const struct signature {
     {MAGIC("II+\0"), .format = &tiff},
     {MAGIC("MM\0+"), .format = &tiff},
     {MAGIC("v/1\x01"), .format = &exr},
-    {MAGIC("\xff\xd8\xff"), .refused = "a JPEG file"},
+    {MAGIC("\xff\xd8\xff"), .format = &jpeg, .refused = "a JPEG file"},
     {MAGIC("\0\0\0\x0cjP  "), .refused = "a JPEG 2000 file"},
     {MAGIC("\0\0\0\x0cJXL "), .refused = "a JPEG XL file"},
     {MAGIC("BM????\0\0\0\0"), .refused = "a BMP file"},
@@ -125,17 +132,19 @@ static const format *infer_format(const source *source, span head)
     return source->hints.size.width > 0 || source->hints.type.given ? &raw : NULL;
 }
 
-static sward_status identify(const source *source, span head, bool as_map, const format **format,
+static sward_status identify(const source *source, span head, purpose purpose, const format **format,
                              sward_error *error)
 {
-    const char *accepted = as_map ? MAP_FORMATS : HEIGHT_FORMATS;
+    const bool as_map = purpose != AS_HEIGHTS;
+    const char *accepted = purpose == AS_TEXTURE ? TEXTURE_FORMATS : as_map ? MAP_FORMATS : HEIGHT_FORMATS;
     const struct signature *signature = find_signature(head);
+    const bool refused = signature && signature->refused && !(signature->format && purpose == AS_TEXTURE);
     /* Samples can spell a signature by chance, and a size on the command line says that they have. */
-    if (signature && signature->refused && source->hints.size.width == 0)
+    if (refused && source->hints.size.width == 0)
         return failure(error, SWARD_UNSUPPORTED, "it is %s, which cannot be imported; use %s",
                        signature->refused, accepted);
 
-    *format = signature && signature->format ? signature->format : infer_format(source, head);
+    *format = signature && !refused ? signature->format : infer_format(source, head);
     if (!*format)
         return failure(error, SWARD_UNSUPPORTED, "its content is of no known format; use %s%s", accepted,
                        as_map ? "" : ", or pass --raw-type if it is bare samples");
@@ -149,17 +158,17 @@ static sward_status identify(const source *source, span head, bool as_map, const
 
 static sward_status load(source *source, sward_error *error)
 {
-    struct stat facts;
-    if (fstat(fileno(source->stream), &facts) != 0)
+    const long end = fseek(source->stream, 0, SEEK_END) == 0 ? ftell(source->stream) : -1;
+    if (end < 0 || fseek(source->stream, 0, SEEK_SET) != 0)
         return cannot_read(error);
-    const size_t size = (size_t)facts.st_size;
+    const size_t size = (size_t)end;
     uint8_t *room = buffer_extend(&source->bytes, size);
     if (!room)
         return out_of_memory(error);
     return fread(room, 1, size, source->stream) == size ? SWARD_OK : cannot_read(error);
 }
 
-static sward_status decode(source *source, bool as_map, image *image, report *report, sward_error *error)
+static sward_status decode(source *source, purpose purpose, image *image, report *report, sward_error *error)
 {
     uint8_t head[HEAD_BYTES];
     const size_t got = fread(head, 1, sizeof head, source->stream);
@@ -169,7 +178,7 @@ static sward_status decode(source *source, bool as_map, image *image, report *re
         return failure(error, SWARD_MALFORMED, "the file is empty; export or copy it again");
 
     const format *format;
-    TRY(identify(source, (span){head, got}, as_map, &format, error));
+    TRY(identify(source, (span){head, got}, purpose, &format, error));
     if (fseek(source->stream, 0, SEEK_SET) != 0)
         return cannot_read(error);
 
@@ -184,17 +193,31 @@ static sward_status decode(source *source, bool as_map, image *image, report *re
     return format->read(source, image, report, error);
 }
 
+static sward_status decode_and_close(source *source, purpose purpose, image *image, report *report,
+                                     sward_error *error)
+{
+    if (!source->stream)
+        return cannot_read(error);
+    const sward_status status = decode(source, purpose, image, report, error);
+    buffer_free(&source->bytes);
+    fclose(source->stream);
+    return status;
+}
+
+sward_status image_read_texture(FILE *stream, const char *name, image *image, report *report,
+                                sward_error *error)
+{
+    source source = {extension_of(name), .stream = stream};
+    return decode_and_close(&source, AS_TEXTURE, image, report, error);
+}
+
 sward_status image_read(const import_request *request, const input_file *file, image *image, report *report,
                         sward_error *error)
 {
     report->subject = file->name;
     source source = {extension_of(file->name), request->raw, .stream = fopen(file->path, "rb")};
-    if (!source.stream)
-        return cannot_read(error);
-    const sward_status status = decode(&source, request->kind != IMPORT_HEIGHTS, image, report, error);
-    buffer_free(&source.bytes);
-    fclose(source.stream);
-    TRY(status);
+    TRY(decode_and_close(&source, request->kind == IMPORT_HEIGHTS ? AS_HEIGHTS : AS_MAP, image, report,
+                         error));
 
     if (file == &request->files[0])
         report_file(report, image->format, image_size(image));

@@ -26,6 +26,7 @@ format_reader read_tiff;
 format_reader read_ascii_grid;
 format_reader read_exr;
 format_reader read_hgt;
+format_reader read_jpeg;
 format_reader read_raw;
 format_reader read_tga;
 
