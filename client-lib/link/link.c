@@ -1,5 +1,6 @@
 #include "sward/link.h"
 
+#include "base/sized.h"
 #include "link/seconds.h"
 #include "link/websocket.h"
 
@@ -63,15 +64,16 @@ static sward_status start(sward_link *link, const sward_link_options *options, s
 sward_status sward_link_open(sward_replica *replica, const sward_link_options *options, sward_link **link,
                              sward_error *error)
 {
-    if (options->size < sizeof *options || !options->server || !options->level)
+    sward_link_options whole = sward_link_defaults();
+    if (!take_sized(&whole, options) || !whole.server || !whole.level)
         return failure(error, SWARD_INVALID,
                        "the options lack a server or level, or did not come from sward_link_defaults");
     sward_link *made = calloc(1, sizeof *made);
     if (!made)
         return out_of_memory(error);
     made->replica = replica;
-    made->patience_s = options->patience_s;
-    const sward_status status = start(made, options, error);
+    made->patience_s = whole.patience_s;
+    const sward_status status = start(made, &whole, error);
     if (status == SWARD_OK)
         *link = made;
     else

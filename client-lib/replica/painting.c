@@ -2,6 +2,7 @@
 #include "replica/replica.h"
 
 #include "base/exact.h"
+#include "model/sector.h"
 
 #include <math.h>
 #include <string.h>
@@ -45,6 +46,18 @@ static sward_status send_part(sward_replica *replica, const sward_point *points,
     return status;
 }
 
+static double finest_texel_m(const surface *surface, sward_channel channel)
+{
+    if (!surface_is_sector(surface)) {
+        const layer_shape shape = surface_map_shape(surface, channel);
+        return exact_sqrt(surface->size_m[0] / shape.width * surface->size_m[1] / shape.height);
+    }
+    double texel_m = UNBOUNDED;
+    sector_for_each (each, surface->sector)
+        texel_m = exact_min(texel_m, mesh_header(each->mesh)->texel_m);
+    return texel_m;
+}
+
 /* The side of the finest tile that the stroke may paint. Before the level has arrived, that is a guess. */
 static double finest_tile_m(const sward_replica *replica)
 {
@@ -53,10 +66,9 @@ static double finest_tile_m(const sward_replica *replica)
     double texel_m = level_count(level, ENTITY_SURFACE) > 0 ? UNBOUNDED : 0.25;
     for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
         const surface *surface = level_surface_at(level, i);
-        const layer_shape shape = surface_map_shape(surface, part->brush.channel);
-        if (part->surface == EVERY_SURFACE || part->surface == surface->entity.id)
-            texel_m = exact_min(
-                texel_m, exact_sqrt(surface->size_m[0] / shape.width * surface->size_m[1] / shape.height));
+        if (part->surface == EVERY_SURFACE ? !surface_is_sector(surface)
+                                           : part->surface == surface->entity.id)
+            texel_m = exact_min(texel_m, finest_texel_m(surface, part->brush.channel));
     }
     return texel_m * TILE_SIDE;
 }
@@ -68,13 +80,15 @@ static size_t points_that_fit(const sward_replica *replica, const sward_point *p
     const double tile_m = finest_tile_m(replica);
     const double across = 2.0 * stroke->part.brush.radius / BRUSH_UNITS_PER_M / tile_m + 2;
     sward_point from = stroke->has_points ? (sward_point){.x = (double)stroke->last.x / BRUSH_UNITS_PER_M,
+                                                          .y = (double)stroke->last.y / BRUSH_UNITS_PER_M,
                                                           .z = (double)stroke->last.z / BRUSH_UNITS_PER_M}
                                           : points[0];
     double tiles = 0;
     size_t fitting = 0;
     for (; fitting < count && fitting < POINTS_PER_EDIT; from = points[fitting++]) {
-        tiles += across *
-                 (across + (fabs(points[fitting].x - from.x) + fabs(points[fitting].z - from.z)) / tile_m);
+        const sward_point to = points[fitting];
+        tiles +=
+            across * (across + (fabs(to.x - from.x) + fabs(to.y - from.y) + fabs(to.z - from.z)) / tile_m);
         if (fitting > 0 && tiles > TILES_PER_EDIT)
             break;
     }

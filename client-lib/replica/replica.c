@@ -1,5 +1,6 @@
 #include "replica/replica.h"
 
+#include "base/sized.h"
 #include "replica/entropy.h"
 #include "wire/team.h"
 
@@ -33,14 +34,15 @@ static sward_status start(sward_replica *replica, const sward_replica_options *o
 sward_status sward_replica_create(const sward_replica_options *options, sward_replica **replica,
                                   sward_error *error)
 {
-    if (options->size < sizeof *options || !options->artist)
+    sward_replica_options whole = sward_replica_defaults();
+    if (!take_sized(&whole, options) || !whole.artist)
         return failure(error, SWARD_INVALID,
                        "the options lack an artist, or did not come from sward_replica_defaults");
-    TRY(name_check(options->artist, "artist", error));
+    TRY(name_check(whole.artist, "artist", error));
     sward_replica *made = calloc(1, sizeof *made);
     if (!made)
         return out_of_memory(error);
-    const sward_status status = start(made, options, error);
+    const sward_status status = start(made, &whole, error);
     if (status == SWARD_OK)
         *replica = made;
     else
@@ -73,7 +75,6 @@ const sward_scene *sward_replica_scene(const sward_replica *replica)
 void sward_replica_get_state(const sward_replica *replica, sward_replica_state *state)
 {
     const sward_replica_state whole = {
-        .size = state->size,
         .synced = replica->synced,
         .last_batch = replica->outbox.last_batch,
         .unsaved_edits = replica->outbox.unsaved,
@@ -82,7 +83,7 @@ void sward_replica_get_state(const sward_replica *replica, sward_replica_state *
         .online = replica->online,
         .role = replica->role,
     };
-    memcpy(state, &whole, state->size < sizeof whole ? state->size : sizeof whole);
+    copy_sized(state, state->size, &whole, sizeof whole);
 }
 
 sward_view sward_view_around(double x, double z, double radius_m)
@@ -92,10 +93,11 @@ sward_view sward_view_around(double x, double z, double radius_m)
 
 sward_status sward_replica_subscribe(sward_replica *replica, const sward_view *view, sward_error *error)
 {
-    if (view->size < sizeof *view)
+    sward_view whole = sward_view_around(0, 0, 0);
+    if (!take_sized(&whole, view))
         return failure(error, SWARD_INVALID, "the view did not come from sward_view_around");
     const struct view wanted = {
-        view->x, view->z, view->blades_radius_m, view->ground_radius_m, view->whole_radius_m, view->derive};
+        whole.x, whole.z, whole.blades_radius_m, whole.ground_radius_m, whole.whole_radius_m, whole.derive};
     TRY(view_check(&wanted, error));
     replica->view = wanted;
     replica->view_number++;

@@ -1,5 +1,6 @@
 #include "sward/team.h"
 
+#include "base/sized.h"
 #include "replica/replica.h"
 #include "wire/team.h"
 
@@ -24,10 +25,11 @@ sward_presence sward_presence_defaults(void)
 
 sward_status sward_replica_show(sward_replica *replica, const sward_presence *presence, sward_error *error)
 {
-    if (presence->size < sizeof *presence)
+    sward_presence whole = sward_presence_defaults();
+    if (!take_sized(&whole, presence))
         return failure(error, SWARD_INVALID, "the presence did not come from sward_presence_defaults");
-    TRY(presence_check(presence, error));
-    replica->presence = *presence;
+    TRY(presence_check(&whole, error));
+    replica->presence = whole;
     replica->presence_is_due = true;
     return SWARD_OK;
 }

@@ -13,4 +13,8 @@ static inline void copy_sized(void *to, size_t to_size, const void *from, size_t
         memcpy((uint32_t *)to + 1, (const uint32_t *)from + 1, shared - sizeof(uint32_t));
 }
 
+/* Lays what a caller gave over `*whole`, which has the defaults. False if it was never given a size. */
+#define take_sized(whole, given) \
+    (copy_sized((whole), sizeof *(whole), (given), (given)->size), (given)->size > sizeof(uint32_t))
+
 #endif

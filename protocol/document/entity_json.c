@@ -99,7 +99,18 @@ static sward_status json_to_value(const level *level, const field *field, const 
     if (field->type == FIELD_CHOICE ||
         (text && (field->type == FIELD_SWITCH || (field->flags & FIELD_NAMES_PRESET))))
         return word_to_value(level, field, text ? text : "", value, error);
+    if ((field->flags & FIELD_UNIFORM) && json_to_numbers(json, "", 1, value->numbers, NULL) == SWARD_OK) {
+        value->numbers[1] = value->numbers[2] = value->numbers[0];
+        return SWARD_OK;
+    }
     return json_to_numbers(json, field->name, field->count, value->numbers, error);
+}
+
+sward_status setting_from_json(const level *level, const field *field, const json_t *json, field_value *value,
+                               sward_error *error)
+{
+    TRY(json_to_value(level, field, json, value, error));
+    return field_check(field, *value, error);
 }
 
 static sward_status put_points(buffer *edit, uint32_t id, const json_t *points, sward_error *error)
@@ -206,8 +217,7 @@ sward_status edit_put_json(buffer *edit, const level *level, entity_kind kind, u
             const field *field;
             field_value value;
             TRY(find_setting(kind, key, audience, &field, error));
-            TRY(json_to_value(level, field, json, &value, error));
-            TRY(field_check(field, value, error));
+            TRY(setting_from_json(level, field, json, &value, error));
             edit_put_set(edit, kind, id, field->name, value);
         }
     }

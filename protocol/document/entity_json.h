@@ -20,4 +20,8 @@ json_t *entity_to_json(const level *level, const entity *entity, json_audience a
 sward_status edit_put_json(buffer *edit, const level *level, entity_kind kind, uint32_t id, json_t *object,
                            json_audience audience, sward_error *error);
 
+/* Reads and checks one such value. */
+sward_status setting_from_json(const level *level, const field *field, const json_t *json, field_value *value,
+                               sward_error *error);
+
 #endif

@@ -1,6 +1,7 @@
 #include "edit/brush.h"
 
 #include "base/exact.h"
+#include "base/sized.h"
 #include "model/surface.h"
 #include "model/world.h"
 
@@ -54,23 +55,24 @@ static uint16_t share(double value)
 
 sward_status brush_from_public(const sward_brush *given, brush *brush, sward_error *error)
 {
-    if (given->size < sizeof *given)
+    sward_brush whole = sward_brush_defaults();
+    if (!take_sized(&whole, given))
         return failure(error, SWARD_INVALID, "the brush did not come from sward_brush_defaults");
-    TRY(check_tool(given->channel, given->tool, error));
-    TRY(check_between("radius", given->radius_m, 1.0 / BRUSH_UNITS_PER_M, BRUSH_MAX_RADIUS_M, error));
-    TRY(check_between("strength", given->strength, 0, 1, error));
-    TRY(check_between("hardness", given->hardness, 0, 1, error));
+    TRY(check_tool(whole.channel, whole.tool, error));
+    TRY(check_between("radius", whole.radius_m, 1.0 / BRUSH_UNITS_PER_M, BRUSH_MAX_RADIUS_M, error));
+    TRY(check_between("strength", whole.strength, 0, 1, error));
+    TRY(check_between("hardness", whole.hardness, 0, 1, error));
     *brush = (struct brush){
-        .channel = (uint8_t)given->channel,
-        .tool = (uint8_t)given->tool,
-        .pressure = (given->pressure_scales_radius ? PRESSURE_SCALES_RADIUS : 0) |
-                    (given->pressure_scales_strength ? PRESSURE_SCALES_STRENGTH : 0),
-        .radius = (uint32_t)exact_round(given->radius_m * BRUSH_UNITS_PER_M),
-        .strength = share(given->strength),
-        .hardness = share(given->hardness),
+        .channel = (uint8_t)whole.channel,
+        .tool = (uint8_t)whole.tool,
+        .pressure = (whole.pressure_scales_radius ? PRESSURE_SCALES_RADIUS : 0) |
+                    (whole.pressure_scales_strength ? PRESSURE_SCALES_STRENGTH : 0),
+        .radius = (uint32_t)exact_round(whole.radius_m * BRUSH_UNITS_PER_M),
+        .strength = share(whole.strength),
+        .hardness = share(whole.hardness),
     };
-    return given->tool == SWARD_TOOL_RESTORE ? SWARD_OK
-                                             : byte_for(given->channel, given->value, &brush->value, error);
+    return whole.tool == SWARD_TOOL_RESTORE ? SWARD_OK
+                                            : byte_for(whole.channel, whole.value, &brush->value, error);
 }
 
 sward_status stroke_point_from_public(sward_point given, stroke_point *point, sward_error *error)

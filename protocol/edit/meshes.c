@@ -56,16 +56,20 @@ sward_status sector_edit_put_geometry(sector_edit *sector, uint32_t id, const at
     return status;
 }
 
-void sector_edit_clear(sector_edit *sector, texel_rect plot)
+void sector_edit_put_layer(sector_edit *sector, texel_rect plot, sward_channel channel, const layer *layer)
 {
     const tile_rect tiles = tiles_under(plot);
-    for (sward_channel channel = 0; channel < PAINTED_CHANNELS; channel++) {
-        if (!sector->has_map[channel])
-            continue;
-        const size_t step = edit_open_tiles(sector->edit, sector->id, channel);
-        for (int32_t z = tiles.z0; z < tiles.z1; z++)
-            for (int32_t x = tiles.x0; x < tiles.x1; x++)
-                put_tile_name(sector->edit, x, z, (hash128){0});
-        section_close(sector->edit, step);
-    }
+    const size_t step = edit_open_tiles(sector->edit, sector->id, channel);
+    for (int32_t z = tiles.z0; z < tiles.z1; z++)
+        for (int32_t x = tiles.x0; x < tiles.x1; x++)
+            put_tile_name(sector->edit, x, z,
+                          tile_hash(layer ? layer_tile(layer, x - tiles.x0, z - tiles.z0) : NULL));
+    section_close(sector->edit, step);
+}
+
+void sector_edit_clear(sector_edit *sector, texel_rect plot)
+{
+    for (sward_channel channel = 0; channel < PAINTED_CHANNELS; channel++)
+        if (sector->has_map[channel])
+            sector_edit_put_layer(sector, plot, channel, NULL);
 }

@@ -26,6 +26,9 @@ void sector_edit_add_mesh(sector_edit *sector, uint32_t id, const char *name);
 sward_status sector_edit_put_geometry(sector_edit *sector, uint32_t id, const attachment *geometry,
                                       texel_rect *plot, sward_error *error);
 
+/* Gives a plot the samples of a layer of its size, whose fill is the map's; NULL is all fill. */
+void sector_edit_put_layer(sector_edit *sector, texel_rect plot, sward_channel channel, const layer *layer);
+
 /* Makes a plot neutral in every map. Do so for a mesh that goes, or gets another geometry. */
 void sector_edit_clear(sector_edit *sector, texel_rect plot);
 

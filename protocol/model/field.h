@@ -31,7 +31,9 @@ enum field_flag {
 
     /* A surface of the other kind leaves it at its initial value. */
     FIELD_OF_TERRAINS = 1 << 6,
-    FIELD_OF_SECTORS = 1 << 7
+    FIELD_OF_SECTORS = 1 << 7,
+
+    FIELD_UNIFORM = 1 << 8 /* users may give one number for all */
 };
 
 /* Any field's value, as numbers. Those past its count are 0. */

@@ -64,6 +64,9 @@ void call_continue(call *call, call_step *step, const sward_error *error);
 /* Submits an edit, and ends the call when that is durable or refused. */
 sward_status call_edit(call *call, call_composer *compose);
 
+/* The same as a step, with the `compose` that the call has. */
+call_step call_submit;
+
 /* Adds a level that goes away again unless an edit of the call is applied to it. */
 sward_status call_add_level(call *call, sward_error *error);
 
@@ -94,13 +97,28 @@ static inline sward_status call_name(const call *call, const char *name, char co
 sward_status call_grid(const call *call, const char *name, int32_t *width, int32_t *height,
                        sward_error *error);
 
-/* From the argument "settings", by a name in any letter case. */
+/* By a name in any letter case; the second looks in the argument "settings". */
+const json_t *setting_in(json_t *settings, const char *name);
 const json_t *call_setting(const call *call, const char *name);
 
 /* Finds the entity that an argument names, and makes it the subject. */
 sward_status call_find(call *call, const level *level, entity_kind kind, const char *name,
                        const entity **found, sward_error *error);
 sward_status call_find_surface(call *call, const level *level, const surface **found, sward_error *error);
+
+/* The same, refusing a surface of the other kind. */
+sward_status call_find_surface_of(call *call, const level *level, surface_kind kind, const surface **found,
+                                  sward_error *error);
+
+/* Like name_check, but digits alone would be read as an id wherever a name is asked for. */
+sward_status check_new_name(const char *name, entity_kind kind, sward_error *error);
+
+/* Appends the preset that a new surface, the subject, grows by default. */
+sward_status call_put_default_preset(const call *call, const level *level, buffer *edit, sward_error *error);
+
+/* Appends settings that a user gave, which may be NULL. */
+sward_status put_user_settings(buffer *edit, const level *level, entity_kind kind, uint32_t id,
+                               json_t *settings, sward_error *error);
 
 /* Appends the argument "settings", if there is one, for the subject. */
 sward_status call_put_settings(const call *call, const level *level, buffer *edit, sward_error *error);

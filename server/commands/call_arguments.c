@@ -2,6 +2,7 @@
 #include "commands/call.h"
 
 #include <stdio.h>
+#include <string.h>
 
 json_t *call_argument(const call *call, const char *name)
 {
@@ -38,14 +39,19 @@ sward_status call_grid(const call *call, const char *name, int32_t *width, int32
     return SWARD_OK;
 }
 
-const json_t *call_setting(const call *call, const char *name)
+const json_t *setting_in(json_t *settings, const char *name)
 {
     const char *key;
     json_t *value;
-    json_object_foreach (call_argument(call, "settings"), key, value)
+    json_object_foreach (settings, key, value)
         if (text_equal_any_case(key, name))
             return value;
     return NULL;
+}
+
+const json_t *call_setting(const call *call, const char *name)
+{
+    return setting_in(call_argument(call, "settings"), name);
 }
 
 sward_status call_find(call *call, const level *level, entity_kind kind, const char *name,
@@ -71,13 +77,49 @@ sward_status call_find_surface(call *call, const level *level, const surface **f
     return SWARD_OK;
 }
 
-sward_status call_put_settings(const call *call, const level *level, buffer *edit, sward_error *error)
+sward_status call_find_surface_of(call *call, const level *level, surface_kind kind, const surface **found,
+                                  sward_error *error)
 {
-    json_t *settings = call_argument(call, "settings");
+    TRY(call_find_surface(call, level, found, error));
+    if ((*found)->kind == kind)
+        return SWARD_OK;
+    return failure(error, SWARD_INVALID, "\"%s\" is a %s, and %s is for a %s", (*found)->entity.name,
+                   surface_kind_names[(*found)->kind], call->provenance.action, surface_kind_names[kind]);
+}
+
+sward_status check_new_name(const char *name, entity_kind kind, sward_error *error)
+{
+    TRY(name_check(name, entity_classes[kind]->noun, error));
+    if (strspn(name, "0123456789") == strlen(name) || strchr(name, '='))
+        return failure(error, SWARD_INVALID,
+                       "the name \"%s\" must not be digits alone or hold \"=\", as it would be taken for an "
+                       "id or a setting",
+                       name);
+    return SWARD_OK;
+}
+
+/* The first one, even where the one that levels start with has been removed. */
+sward_status call_put_default_preset(const call *call, const level *level, buffer *edit, sward_error *error)
+{
+    const catalog *presets = level->catalogs[ENTITY_PRESET];
+    if (presets->count == 0)
+        return failure(error, SWARD_CONFLICT, "the level has no preset to grow; add one first");
+    edit_put_set(edit, ENTITY_SURFACE, call->subject, "default-preset",
+                 (field_value){{presets->entities[0]->id}});
+    return SWARD_OK;
+}
+
+sward_status put_user_settings(buffer *edit, const level *level, entity_kind kind, uint32_t id,
+                               json_t *settings, sward_error *error)
+{
     if (json_object_get(settings, "id") || json_object_get(settings, "name"))
         return failure(error, SWARD_INVALID, "an id or a name cannot be set");
-    return settings ? edit_put_json(edit, level, call->kind, call->subject, settings, JSON_FOR_USERS, error)
-                    : SWARD_OK;
+    return settings ? edit_put_json(edit, level, kind, id, settings, JSON_FOR_USERS, error) : SWARD_OK;
+}
+
+sward_status call_put_settings(const call *call, const level *level, buffer *edit, sward_error *error)
+{
+    return put_user_settings(edit, level, call->kind, call->subject, call_argument(call, "settings"), error);
 }
 
 sward_status next_id(const level *level, uint32_t taken, uint32_t *id, sward_error *error)

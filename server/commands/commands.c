@@ -150,6 +150,12 @@ sward_status call_edit(call *call, call_composer *compose)
     return SWARD_OK;
 }
 
+sward_status call_submit(call *call, sward_error *error)
+{
+    (void)error;
+    return call_edit(call, call->compose);
+}
+
 sward_status call_add_level(call *call, sward_error *error)
 {
     room *room;

@@ -23,18 +23,6 @@ static sward_status choose_id(const level *level, entity_kind kind, uint32_t *id
     return SWARD_OK;
 }
 
-/* Digits alone are read as an id wherever a name is asked for. */
-static sward_status check_new_name(const char *name, entity_kind kind, sward_error *error)
-{
-    TRY(name_check(name, entity_classes[kind]->noun, error));
-    if (strspn(name, "0123456789") == strlen(name) || strchr(name, '='))
-        return failure(error, SWARD_INVALID,
-                       "the name \"%s\" must not be digits alone or hold \"=\", as it would be taken for an "
-                       "id or a setting",
-                       name);
-    return SWARD_OK;
-}
-
 static sward_status put_creation(call *call, const level *level, buffer *edit, sward_error *error)
 {
     const char *name = "";
@@ -53,6 +41,8 @@ static sward_status put_changes(const call *call, const level *level, buffer *ed
         if (import_of(call)->attachments[slot].size > 0)
             edit_put_attach(edit, call->kind, call->subject, slot,
                             buffer_span(&import_of(call)->attachments[slot]));
+    if (json_is_false(call_argument(call, "texture")))
+        edit_put_attach(edit, call->kind, call->subject, SPECIES_TEXTURE, (span){0});
     if (import_of(call)->attachments[SPECIES_MESH].size > 0) {
         /* The file's own size, unless the settings that follow say otherwise. */
         edit_put_set(edit, ENTITY_SPECIES, call->subject, "form", (field_value){{FORM_MESH}});
@@ -81,12 +71,18 @@ static const struct {
 } species_files[SPECIES_ATTACHMENTS] = {
     [SPECIES_MESH] = {"mesh", "plant-mesh"}, [SPECIES_TEXTURE] = {"texture", "plant-texture"}};
 
+static bool has_file(const call *call, unsigned slot)
+{
+    const json_t *given = call_argument(call, species_files[slot].argument);
+    return given && !(slot == SPECIES_TEXTURE && json_is_false(given));
+}
+
 /* The first file that was given and has not been read; SPECIES_ATTACHMENTS if there is none. */
 static unsigned next_file(const call *call)
 {
     unsigned slot = 0;
-    while (slot < SPECIES_ATTACHMENTS && (!call_argument(call, species_files[slot].argument) ||
-                                          import_of(call)->attachments[slot].size > 0))
+    while (slot < SPECIES_ATTACHMENTS &&
+           (!has_file(call, slot) || import_of(call)->attachments[slot].size > 0))
         slot++;
     return slot;
 }

@@ -1,6 +1,7 @@
 #include "commands/level_commands.h"
 
 #define HEIGHTS "surface", "settings", "files", "raw-size", "raw-type", "byte-order", "nodata", "flip-rows"
+#define TEXTURES "barren-texture", "enriched-texture"
 
 /* clang-format off */
 const command level_commands[] = {
@@ -13,6 +14,14 @@ const command level_commands[] = {
     {"terrain.add",     terrain_add,     ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES(HEIGHTS, "samples")},
     {"terrain.heights", terrain_heights, ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES(HEIGHTS)},
     {"terrain.remove",  terrain_remove,  ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES("surface")},
+    {"sector.add",      mesh_add,        ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES("surface", "settings", "meshes", "mesh-settings")},
+    {"sector.remove",   sector_remove,   ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES("surface")},
+    {"mesh.list",       mesh_list,       ROLE_VIEWER,  true,  ENTITY_MESH,    TAKES("surface")},
+    {"mesh.add",        mesh_add,        ROLE_PAINTER, true,  ENTITY_MESH,    TAKES("surface", "meshes", "name", "settings")},
+    {"mesh.set",        mesh_set,        ROLE_PAINTER, true,  ENTITY_MESH,    TAKES("name", "settings", TEXTURES, "continues")},
+    {"mesh.replace",    mesh_replace,    ROLE_PAINTER, true,  ENTITY_MESH,    TAKES("name", "settings", "files")},
+    {"mesh.copy",       mesh_copy,       ROLE_PAINTER, true,  ENTITY_MESH,    TAKES("from", "name", "surface", "settings")},
+    {"mesh.remove",     mesh_remove,     ROLE_PAINTER, true,  ENTITY_MESH,    TAKES("name")},
     {"map.import",      map_import,      ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES("surface", "files", "layer", "channel", "from",
                                                                                     "invert", "linked", "living", "dead", "flip-rows")},
     {"map.resize",      map_resize,      ROLE_PAINTER, true,  ENTITY_SURFACE, TAKES("surface", "layer", "size")},

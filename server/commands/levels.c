@@ -175,7 +175,7 @@ static sward_status store_tiles(call *call, sward_error *error)
     (void)error;
     import_of(call)->description = import_of(call)->transfer.result;
     import_of(call)->transfer = (transfer){.finished = on_tiles_stored};
-    transfer_tiles_in(&import_of(call)->transfer, call->live, import_of(call)->files[1]->path);
+    transfer_tiles_in(&import_of(call)->transfer, call->live, import_of(call)->pack->path);
     return SWARD_OK;
 }
 
@@ -204,6 +204,8 @@ sward_status level_import(call *call, sward_error *error)
     bool replace;
     TRY(call_claim(call, call_argument(call, "description"), &description, error));
     TRY(call_claim(call, call_argument(call, "tiles"), &tiles, error));
+    list_remove(&tiles->link);
+    import_of(call)->pack = tiles;
     TRY(call_switch(call, "replace", &replace, error));
     TRY(call_reply(call, "name", json_string(call->level_name), error));
     TRY(call_enter_level(call, replace, error));

@@ -19,13 +19,7 @@ static sward_status put_flat_terrain(call *call, const level *level, buffer *edi
                        "a terrain needs \"size\" among its settings, in metres along X and Z");
     TRY(next_id(level, 0, &call->subject, error));
     edit_put_flat_terrain(edit, call->subject, name, 1, 1);
-
-    /* The first preset is the default, even where the one that levels start with has been removed. */
-    const catalog *presets = level->catalogs[ENTITY_PRESET];
-    if (presets->count == 0)
-        return failure(error, SWARD_CONFLICT, "the level has no preset to grow; add one first");
-    edit_put_set(edit, ENTITY_SURFACE, call->subject, "default-preset",
-                 (field_value){{presets->entities[0]->id}});
+    TRY(call_put_default_preset(call, level, edit, error));
     return call_put_settings(call, level, edit, error);
 }
 
@@ -147,17 +141,11 @@ static sward_status compose_terrain(call *call, const level *level, buffer *edit
 static sward_status compose_heights(call *call, const level *level, buffer *edit, sward_error *error)
 {
     const surface *terrain;
-    TRY(call_find_surface(call, level, &terrain, error));
+    TRY(call_find_surface_of(call, level, SURFACE_TERRAIN, &terrain, error));
     TRY(call_put_settings(call, level, edit, error));
     if (layer_exists(&import_of(call)->layers[SWARD_CHANNEL_TERRAIN]))
         TRY(put_heights(call, terrain, edit, error));
     return report_heights(call, level, edit, error);
-}
-
-static sward_status submit(call *call, sward_error *error)
-{
-    (void)error;
-    return call_edit(call, call->compose);
 }
 
 /* Tries the edit without its heights first, so that a mistyped name or setting does not wait for a large
@@ -181,7 +169,7 @@ static sward_status import_heights(call *call, call_composer *compose, sward_err
     json_object_set_new(import_of(call)->request, "has-range",
                         json_boolean(range && json_to_numbers(range, "", 2, unused, NULL) == SWARD_OK));
     call->compose = compose;
-    return call_import(call, submit, error);
+    return call_import(call, call_submit, error);
 }
 
 sward_status terrain_add(call *call, sward_error *error)
@@ -200,7 +188,7 @@ sward_status terrain_heights(call *call, sward_error *error)
 static sward_status compose_removal(call *call, const level *level, buffer *edit, sward_error *error)
 {
     const surface *terrain;
-    TRY(call_find_surface(call, level, &terrain, error));
+    TRY(call_find_surface_of(call, level, SURFACE_TERRAIN, &terrain, error));
     edit_put_remove(edit, ENTITY_SURFACE, terrain->entity.id);
     return call_reply(call, "removed", json_string(terrain->entity.name), error);
 }

@@ -12,7 +12,7 @@
 
 #define UPLOAD_MAX_BYTES (UINT64_C(4) << 30)
 #define SPOOL_MAX_BYTES (UINT64_C(16) << 30)
-#define SPOOL_MAX_FILES 256
+#define SPOOL_MAX_FILES 2048
 #define UPLOAD_KEPT_MINUTES 10
 
 typedef struct spool {

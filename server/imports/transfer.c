@@ -140,33 +140,40 @@ static void on_tiles_written(store_task *task, const sward_error *error)
     transfer->finished(transfer, error);
 }
 
-typedef struct listing {
-    buffer *entries;
-    sward_channel channel;
-} listing;
-
-static bool list_tile(void *context, const tile_change *change)
+static bool list_tile(buffer *entries, const tile *tile, uint8_t channel, int32_t x, int32_t z)
 {
-    const listing *listing = context;
-    const tile *tile = change->after;
-    tile_entry *entry = (void *)buffer_extend(listing->entries, sizeof *entry);
+    tile_entry *entry = (void *)buffer_extend(entries, sizeof *entry);
     if (!entry)
         return false;
-    *entry = (tile_entry){tile_hash(tile),           tile->size,
-                          (uint16_t)change->x,       (uint16_t)change->z,
-                          (uint8_t)listing->channel, tile->stored ? NULL : malloc(tile->size)};
+    *entry = (tile_entry){tile_hash(tile), tile->size, (uint16_t)x,
+                          (uint16_t)z,     channel,    tile->stored ? NULL : malloc(tile->size)};
     if (entry->samples)
         memcpy(entry->samples, tile->bytes, tile->size);
-    listing->entries->failed = !tile->stored && !entry->samples;
+    entries->failed = !tile->stored && !entry->samples;
     return true;
 }
 
-void transfer_tiles_out(transfer *transfer, live_level *live, const surface *surface, sward_channel first,
-                        int count, const char *path)
+typedef struct listing {
+    buffer *entries;
+    sward_channel channel;
+    tile_rect tiles;
+} listing;
+
+static bool list_change(void *context, const tile_change *change)
+{
+    const listing *listing = context;
+    return list_tile(listing->entries, change->after, (uint8_t)listing->channel,
+                     change->x - listing->tiles.x0, change->z - listing->tiles.z0);
+}
+
+void transfer_tiles_out(transfer *transfer, live_level *live, const pack_contents *wanted, const char *path)
 {
     begin(transfer, live, path, (store_task){.run = run_tiles_out, .done = on_tiles_written});
-    for (listing listing = {&transfer->result, first}; count-- > 0; listing.channel++)
-        layer_compare(NULL, &surface->channels[listing.channel], RECT_EVERYWHERE, list_tile, &listing);
+    for (size_t i = 0; wanted->pages && i < wanted->pages->page_count; i++)
+        list_tile(&transfer->result, wanted->pages->pages[i], PACK_PAGES, (int32_t)i, 0);
+    for (listing each = {&transfer->result, wanted->first, wanted->tiles}; each.channel < wanted->end;
+         each.channel++)
+        layer_compare(NULL, &wanted->surface->channels[each.channel], each.tiles, list_change, &each);
     store_read(live->services->store, &transfer->task);
 }
 

@@ -32,9 +32,15 @@ typedef struct transfer {
  * tile_entry for each. */
 void transfer_tiles_in(transfer *transfer, live_level *live, const char *path);
 
-/* Writes the tiles of `count` channels from `first` as a pack, likewise. */
-void transfer_tiles_out(transfer *transfer, live_level *live, const surface *surface, sward_channel first,
-                        int count, const char *path);
+typedef struct pack_contents {
+    const surface *surface;
+    sward_channel first, end;
+    tile_rect tiles;         /* the pack counts from their corner */
+    const attachment *pages; /* may be NULL */
+} pack_contents;
+
+/* Writes a pack, likewise. */
+void transfer_tiles_out(transfer *transfer, live_level *live, const pack_contents *wanted, const char *path);
 
 /* Reads a file of at most `limit` bytes into `result`. */
 void transfer_bytes_in(transfer *transfer, live_level *live, const char *path, size_t limit);

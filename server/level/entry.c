@@ -25,15 +25,33 @@ void live_level_put_unstored_tiles(const live_level *live, span edit, buffer *ti
     edit_visit_tile_names(edit, gather_tile, &(gathering){tiles, &live->pool});
 }
 
-/* Only an edit that is about one thing has a subject. */
+/* The one mesh, or else the one other entity, that is marked; NULL if there are none or several. */
+static const mark *sole_mark(const marks *touched, bool of_mesh)
+{
+    const mark *sole = NULL;
+    marks_for_each (each, touched) {
+        if ((each->kind == ENTITY_MESH) != of_mesh)
+            continue;
+        if (sole && (each->kind != sole->kind || each->id != sole->id))
+            return NULL;
+        sole = each;
+    }
+    return sole;
+}
+
+/* Only an edit that is about one thing has a subject. One that is about a mesh touches its sector too. */
 static void name_subject(char name[NAME_SIZE], const level *before, const level *after, const marks *touched)
 {
-    const mark *first = marks_begin(touched);
-    if (*name || marks_count(touched) == 0)
-        return;
+    const mark *first = sole_mark(touched, false);
+    const mark *mesh = sole_mark(touched, true);
+    size_t others = 0;
     marks_for_each (each, touched)
-        if (each->kind != first->kind || each->id != first->id)
-            return;
+        others += each->kind != ENTITY_MESH;
+    if (mesh &&
+        (others == 0 || (first && level_surface(before, first->id) && level_surface(after, first->id))))
+        first = mesh;
+    if (*name || !first)
+        return;
     const entity *subject = catalog_find(after->catalogs[first->kind], first->id);
     subject = subject ? subject : catalog_find(before->catalogs[first->kind], first->id);
     if (subject && (*subject->name || subject->kind == ENTITY_WORLD))

@@ -1,5 +1,9 @@
 #include "unit/random_edits.h"
 
+#include "edit/meshes.h"
+
+#include <stdio.h>
+
 sward_brush random_brush(dice *dice)
 {
     const sward_channel channel = roll(dice, PAINTED_CHANNELS);
@@ -87,11 +91,98 @@ static void put_random_setting(buffer *edit, dice *dice)
     edit_put_set(edit, settings[which].kind, settings[which].id, settings[which].name, value);
 }
 
+void yard_cut_pages(tile_pool *pool, attachment *pages[2])
+{
+    static const panel slab[] = {{{-3, 0, -2}, {0, 0, 4}, {6, 0, 0}, 2}};
+    buffer geometries[2] = {0};
+    put_hut_geometry(&geometries[0]);
+    put_panel_geometry(&geometries[1], slab, COUNT_OF(slab), 0.0625);
+    for (int i = 0; i < 2; i++) {
+        must(pages_cut(pool, buffer_span(&geometries[i]), &pages[i], NULL), NULL);
+        buffer_free(&geometries[i]);
+    }
+}
+
+static void put_new_mesh(sector_edit *yard, uint32_t id)
+{
+    char name[NAME_SIZE];
+    snprintf(name, sizeof name, "mesh-%u", id);
+    sector_edit_add_mesh(yard, id, name);
+}
+
+void put_yard(buffer *edit, attachment *const pages[2])
+{
+    sector_edit yard;
+    sector_edit_create(&yard, edit, YARD, "yard");
+    edit_put_set(edit, ENTITY_SURFACE, YARD, "origin", VALUE(24, 3, 20));
+    edit_put_set(edit, ENTITY_SURFACE, YARD, "density", VALUE(9));
+    for (uint32_t i = 0; i < 2; i++) {
+        put_new_mesh(&yard, YARD + 1 + i);
+        must(sector_edit_put_geometry(&yard, YARD + 1 + i, pages[i], &(texel_rect){0}, NULL), NULL);
+    }
+}
+
+static field_value random_triple(dice *dice, double reach)
+{
+    field_value value;
+    for (size_t i = 0; i < FIELD_MAX_NUMBERS; i++)
+        value.numbers[i] = roll_between(dice, -reach, reach);
+    return value;
+}
+
+void somewhere_in_yard(dice *dice, double at[3])
+{
+    const field_value offset = random_triple(dice, 5);
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] = (const double[]){24, 3, 20}[axis] + offset.numbers[axis];
+}
+
+void put_random_mesh_edit(buffer *edit, const level *level, const struct level *models, dice *dice)
+{
+    const uint32_t id = YARD + 1 + roll(dice, 5);
+    const mesh *was = level_mesh(level, id), *model = level_mesh(models, YARD + 1 + roll(dice, 2));
+    const uint32_t choice = roll(dice, id > YARD + 2 ? 6 : 4);
+    sector_edit yard;
+    sector_edit_open(&yard, edit, level_surface(level, YARD));
+    if (!was)
+        put_new_mesh(&yard, id);
+    if (!was || choice == 4)
+        must(sector_edit_put_geometry(&yard, id, model->entity.attachments[MESH_GEOMETRY], &(texel_rect){0},
+                                      NULL),
+             NULL);
+    if (was && choice >= 4)
+        sector_edit_clear(&yard, mesh_plot(was));
+    if (was && choice == 5)
+        edit_put_remove(edit, ENTITY_MESH, id);
+    else if (choice == 0)
+        edit_put_set(edit, ENTITY_MESH, id, "paintable", VALUE(roll(dice, 3) > 0));
+    else if (choice == 1)
+        edit_put_set(edit, ENTITY_MESH, id, "rotate", random_triple(dice, 180));
+    else
+        edit_put_set(edit, ENTITY_MESH, id, "at", random_triple(dice, 4));
+}
+
+static void put_random_spheres(buffer *edit, dice *dice)
+{
+    const uint64_t stroke = 10 + roll(dice, 6);
+    double points[6];
+    somewhere_in_yard(dice, points);
+    somewhere_in_yard(dice, points + 3);
+    const sward_brush brush = stroke % 2 ? random_brush(&(struct dice){stroke * 977 + 5})
+                                         : brush_for(SWARD_CHANNEL_DENSITY, (float)(stroke - 10) / 4, 3);
+    const size_t count = 1 + roll(dice, 2);
+    put_spheres(edit, YARD, stroke, brush, points, count, roll(dice, 3) == 0);
+}
+
 void put_random_edit(buffer *edit, const level *level, dice *dice)
 {
     const surface *ground = level_surface(level, GROUND);
-    const uint32_t kind = roll(dice, 20);
-    if (kind < 11) {
+    const uint32_t kind = roll(dice, level_surface(level, YARD) ? 30 : 20);
+    if (kind >= 26) {
+        put_random_mesh_edit(edit, level, level, dice);
+    } else if (kind >= 20) {
+        put_random_spheres(edit, dice);
+    } else if (kind < 11) {
         put_random_stroke(edit, ground, dice);
     } else if (kind < 14) {
         put_random_texels(edit, ground, dice);

@@ -2,6 +2,7 @@
 
 #include "level/audit.h"
 #include "model/fingerprint.h"
+#include "unit/random_edits.h"
 
 #include <sqlite3.h>
 #include <stdio.h>
@@ -123,6 +124,19 @@ void studio_start(studio *studio, size_t workers, size_t cache_bytes)
     edit_put_set(&edit, ENTITY_SURFACE, GROUND, "height-range", VALUE(0, 4));
     edit_put_layer(&edit, GROUND, SWARD_CHANNEL_TERRAIN, (layer_shape){70, 66, SAMPLE_U16, 0});
     submit(studio, &edit);
+}
+
+void studio_add_yard(studio *studio)
+{
+    attachment *pages[4];
+    yard_cut_pages(&studio->oracle.pool, pages);
+    yard_cut_pages(&studio->room->live->pool, pages + 2);
+    buffer edit = {0};
+    put_yard(&edit, pages);
+    submit(studio, &edit);
+    run_out(studio);
+    for (size_t i = 0; i < COUNT_OF(pages); i++)
+        attachment_release(pages[i]);
 }
 
 void studio_end(studio *studio)

@@ -36,6 +36,9 @@ typedef struct studio {
 void studio_start(studio *studio, size_t workers, size_t cache_bytes);
 void studio_end(studio *studio);
 
+/* Adds the sector YARD. */
+void studio_add_yard(studio *studio);
+
 /* The clients' replicas outlive the daemon, and connect to the next. */
 void open_daemon(studio *studio, size_t workers, size_t cache_bytes);
 

@@ -260,15 +260,18 @@ TEST(ground_heights_and_the_algorithm_count_and_far_volumes_do_not)
  */
 TEST(defaults_never_change)
 {
-    static const size_t pinned[ENTITY_KIND_COUNT] = {
-        [ENTITY_WORLD] = 7, [ENTITY_SPECIES] = 12, [ENTITY_SURFACE] = 26, [ENTITY_VOLUME] = 15};
+    static const size_t pinned[ENTITY_KIND_COUNT] = {[ENTITY_WORLD] = 8,
+                                                     [ENTITY_SPECIES] = 12,
+                                                     [ENTITY_SURFACE] = 34,
+                                                     [ENTITY_VOLUME] = 15,
+                                                     [ENTITY_MESH] = 11};
     buffer defaults = {0};
     for (entity_kind kind = 0; kind < ENTITY_KIND_COUNT; kind++)
         for (const field *field = entity_classes[kind]->fields;
              field < entity_classes[kind]->fields + pinned[kind]; field++)
             put_assignment(&defaults, field, field->initial);
     assert_string_equal(hash_to_text(hash_bytes(defaults.data, defaults.size)).digits,
-                        "f3094a7ef40220ffb56f085304f79a04");
+                        "7197933e6f87b0a348618fd271c79173");
     buffer_free(&defaults);
 }
 

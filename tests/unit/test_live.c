@@ -38,6 +38,7 @@ TEST(fast_and_slow_clients_all_end_with_a_bake_from_nothing_whatever_the_cache_a
     for (size_t i = 0; i < COUNT_OF(cache_bytes); i++) {
         studio studio;
         studio_start(&studio, 1 + i, cache_bytes[i]);
+        studio_add_yard(&studio);
         dice dice = {41 + i};
         for (int phase = 0; phase < 3; phase++) {
             edit_at_random(&studio, &dice, 200);
@@ -53,6 +54,7 @@ TEST(a_level_comes_back_from_checkpoints_and_journal_with_its_strokes_still_open
 {
     studio studio;
     studio_start(&studio, 2, 64 << 20);
+    studio_add_yard(&studio);
     dice dice = {51};
     for (int restart = 0; restart < 6; restart++) {
         edit_at_random(&studio, &dice, restart == 2 ? 600 : 60);

@@ -15,6 +15,7 @@ typedef struct artist {
     uint64_t stroke; /* the action that is open; or 0 */
     sward_brush brush;
     double pen[2];
+    bool in_yard;
 } artist;
 
 /* The test's own record. Edits and actions are by sequence, and an undo is an empty edit. */
@@ -101,7 +102,7 @@ static void assert_equals_replay(chronicle *chronicle)
     const live_level *live = chronicle->studio.room->live;
     level *replayed = level_retain(chronicle->start);
     sward_error error;
-    for (uint64_t i = 2; i <= live->sequence; i++)
+    for (uint64_t i = 3; i <= live->sequence; i++)
         if (!chronicle->undone[chronicle->actions[i]])
             must(edit_advance(&replayed, buffer_span(&chronicle->edits[i]), EDIT_FROM_DAEMON, &error),
                  &error);
@@ -115,6 +116,7 @@ static chronicle *chronicle_start(void)
     chronicle *made = calloc(1, sizeof *made);
     assert_non_null(made);
     studio_start(&made->studio, 1, 0);
+    studio_add_yard(&made->studio);
     made->editor.report = on_report;
     made->start = level_retain(made->studio.oracle.level);
     for (int i = 0; i < ARTISTS; i++) {
@@ -141,7 +143,11 @@ static void draw(artist *artist, double x, double z, bool ends)
     const bool begins = !artist->stroke;
     artist->stroke = begins ? artist->chronicle->submitted + 1 : artist->stroke;
     const double points[] = {artist->pen[0], artist->pen[1], x, z};
-    put_stroke(&edit, GROUND, artist->stroke, artist->brush, points + (begins ? 2 : 0), begins ? 1 : 2, ends);
+    if (artist->in_yard)
+        put_spheres(&edit, YARD, artist->stroke, artist->brush, (const double[]){x, 4, z}, 1, ends);
+    else
+        put_stroke(&edit, GROUND, artist->stroke, artist->brush, points + (begins ? 2 : 0), begins ? 1 : 2,
+                   ends);
     act(artist, &edit, artist->stroke, "");
     artist->pen[0] = x;
     artist->pen[1] = z;
@@ -155,6 +161,13 @@ static void draw_at_random(artist *artist, dice *dice)
         artist->brush.radius_m += 0.5F;
         artist->pen[0] = roll_between(dice, 0, 50);
         artist->pen[1] = roll_between(dice, 0, 40);
+        artist->in_yard = roll(dice, 3) == 0;
+    }
+    if (artist->in_yard) {
+        double at[3];
+        somewhere_in_yard(dice, at);
+        draw(artist, at[0], at[2], roll(dice, 4) == 0);
+        return;
     }
     const double x = fmin(50, fabs(artist->pen[0] + roll_between(dice, -4, 4)));
     const double z = fmin(40, fabs(artist->pen[1] + roll_between(dice, -4, 4)));
@@ -177,6 +190,21 @@ static void command_at_random(artist *artist, dice *dice)
         edit_put_set(&edit, ENTITY_SURFACE, GROUND, roll(dice, 2) ? "density" : "wind-speed",
                      VALUE(1 + roll(dice, 3)));
     act(artist, &edit, 0, "command");
+}
+
+/* By one who never undoes: paint stays on a mesh when its move is undone, where a replay would put it
+ * elsewhere. */
+static void rebuild_at_random(chronicle *chronicle, dice *dice)
+{
+    artist mason = {.chronicle = chronicle, .provenance = {.author = "mason"}};
+    buffer edit = {0};
+    const level *now = chronicle->studio.room->live->current;
+    /* A replay may lack the strokes that made the maps which this clears. */
+    for (sward_channel channel = 0; channel < PAINTED_CHANNELS; channel++)
+        if (layer_exists(&level_surface(now, YARD)->channels[channel]))
+            edit_put_map(&edit, YARD, channel, level_surface(now, YARD)->channels[channel].shape);
+    put_random_mesh_edit(&edit, now, chronicle->start, dice);
+    act(&mason, &edit, 0, "command");
 }
 
 static void write_at_random(artist *artist, dice *dice)
@@ -213,6 +241,8 @@ TEST(undo_and_redo_equal_a_replay_without_what_is_undone_while_others_paint_and_
         dice dice = {900 + (uint64_t)seed};
         for (int round = 0; round < 1200; round++) {
             do_something(&chronicle->artists[roll(&dice, ARTISTS)], &dice);
+            if (roll(&dice, 20) == 0)
+                rebuild_at_random(chronicle, &dice);
             if (roll(&dice, 3))
                 run_once(&chronicle->studio);
             if (round % 100 == 99)
@@ -283,7 +313,7 @@ TEST(compaction_bounds_the_journal_and_the_tiles_and_keeps_the_stated_depth)
             checkpoint_now(studio->room->live);
     }
     assert_between(assert_stored_whole(studio), 300, 360);
-    assert_between(stored_number(studio, "SELECT count(*) FROM tiles"), 1, 200);
+    assert_between(stored_number(studio, "SELECT count(*) FROM tiles"), 1, 280);
     assert_int_equal(stored_number(studio, "SELECT count(*) FROM actions"), last);
 
     ask_to_toggle(ana, false, last - 299);

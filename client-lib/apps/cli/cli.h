@@ -47,15 +47,20 @@ struct command {
     command_function *run;
     void (*print)(const invocation *call); /* the reply, for people */
     const char *daemon_command;
-    unsigned settings_of; /* a bit for each entity_kind whose settings the help lists */
+    unsigned settings_of; /* whose settings the help lists */
 };
 
 #define ANY_WORDS SIZE_MAX
+
+#define OF(kind) (1U << (kind))
+#define OF_TERRAIN OF(ENTITY_KIND_COUNT)
+#define OF_SECTOR OF(ENTITY_KIND_COUNT + 1)
 
 /* Each table ends with a NULL name. */
 extern const command bake_commands[];    /* bake_commands.c */
 extern const command export_commands[];  /* export.c */
 extern const command publish_commands[]; /* publish.c */
+extern const command sector_commands[];  /* sector_commands.c */
 extern const command team_commands[];    /* team_commands.c */
 
 /* commands.c: the commands of all tables in turn; NULL past the last. */
@@ -93,11 +98,20 @@ sward_status request_flags(invocation *call, entity_kind kind, sward_error *erro
 /* Puts the words from `first` on, each KEY=VALUE, into `object`. */
 sward_status request_assignments(invocation *call, size_t first, json_t *object, sward_error *error);
 
+/* request_flags, and then the words from `first_word` on as settings. */
+sward_status request_settings_from(invocation *call, entity_kind kind, size_t first_word, sward_error *error);
+
 /* The request's "settings", made if need be; NULL if memory ran out. */
 json_t *request_settings(invocation *call);
 
-/* Uploads a file, and appends it to the list in an argument. */
+/* Each uploads a file and appends it to a list: the second, to that in an argument. A NULL `name` is its own.
+ */
+sward_status request_upload(invocation *call, const char *path, const char *name, json_t *uploads,
+                            sward_error *error);
 sward_status request_file(invocation *call, const char *argument, const char *path, sward_error *error);
+
+/* The file of a flag, if it is given, as the argument of that name. "none" removes the texture. */
+sward_status request_texture(invocation *call, const char *name, sward_error *error);
 
 /* Sends the request as the command's own daemon_command, and keeps the reply. */
 command_function request_send;
@@ -115,6 +129,8 @@ command_function run_map_export, run_paint, run_watch;
 const char *text_at(const json_t *object, const char *key); /* "" if there is none */
 double number_at(const json_t *object, const char *key);
 void print_remarks(const json_t *reply);
+void print_settings(const json_t *object, entity_kind kind,
+                    const char *always); /* and any that is not a default */
 typedef void reply_printer(const invocation *call);
 reply_printer print_done, print_levels, print_level, print_heights, print_map, print_entities, print_entity;
 reply_printer print_paint, print_files, print_volume_import;

@@ -42,7 +42,11 @@ static const flag map_import_flags[] = {
     {"flip-rows", NULL, "the file's last row is z = 0", 0},
     {0},
 };
-static const flag map_export_flags[] = {LAYER_FLAG, {"flip-rows", NULL, "write z = 0 as the last row", 0}, {0}};
+static const flag map_export_flags[] = {
+    {"layer", "LAYER", "control (the default), presets or ground; or world, where each texel of a sector is", 0},
+    {"flip-rows", NULL, "write z = 0 as the last row", 0},
+    {0},
+};
 static const flag map_resize_flags[] = {
     {"layer", "LAYER", "control (the default) or presets", 0},
     {"size", "W,H", "the same as giving W,H alone", 0},
@@ -58,12 +62,12 @@ static const flag paint_flags[] = {
     {"hardness", "0..1", "the share of the radius at full strength; 0.5 by default", 0},
     {"preset", "NAME", "paint the preset map instead of a channel", 0},
     {"tool", "TOOL", "for presets: paint, empty-only, erase, erase-selected or pick", 0},
-    {"points", "FILE", "read the points from a file, one X,Z to a line; - is standard input", 0},
+    {"points", "FILE", "read the points from a file, one X,Z or X,Y,Z to a line; - is standard input", 0},
     {0},
 };
 static const flag species_flags[] = {
     {"mesh", "FILE", "a small glTF, GLB, OBJ or FBX mesh, drawn for each plant", 0},
-    {"texture", "FILE", "its PNG, TGA or TIFF; alpha cuts it out", 0},
+    {"texture", "FILE", "its PNG, TGA or TIFF; alpha cuts it out; none removes it", 0},
     {0},
 };
 static const flag volume_flags[] = {
@@ -94,8 +98,6 @@ static const flag watch_flags[] = {
     {0},
 };
 
-#define OF(kind) (1U << (kind))
-
 static const command level_commands[] = {
     {"level create", "L [KEY=VALUE ...]", "Make a level, with the starting species and presets.", "level create valley",
      TARGET_LEVEL, 0, ANY_WORDS, create_flags, run_with_settings, print_done, "level.create", OF(ENTITY_WORLD)},
@@ -114,16 +116,16 @@ static const command level_commands[] = {
 
     {"terrain add", "L/S (--heights FILE | --flat) --size X,Z [KEY=VALUE ...]", "Add a terrain.",
      "terrain add valley/ground --heights hills.png --size 512,512 --height-range 0,60",
-     TARGET_SURFACE, 0, ANY_WORDS, terrain_flags, run_terrain_add, print_heights, "terrain.add", OF(ENTITY_SURFACE)},
+     TARGET_SURFACE, 0, ANY_WORDS, terrain_flags, run_terrain_add, print_heights, "terrain.add", OF_TERRAIN},
     {"terrain heights", "L/S FILE", "Replace a terrain's heights. The painting stays.", "terrain heights valley/ground hills-v2.png",
      TARGET_SURFACE, 1, 1, heights_flags, run_terrain_heights, print_heights, "terrain.heights", 0},
     {"terrain remove", "L/S", "Remove a terrain and its maps.", "terrain remove valley/ground",
      TARGET_SURFACE, 0, 0, NULL, request_send, print_done, "terrain.remove", 0},
     {"set", "L[/S] KEY=VALUE ...", "Change settings of a surface, or of a level.", "set valley/ground density=96 max-slope=40",
-     TARGET_EITHER, 1, ANY_WORDS, NULL, run_with_settings, print_done, "set", OF(ENTITY_SURFACE) | OF(ENTITY_WORLD)},
+     TARGET_EITHER, 1, ANY_WORDS, NULL, run_with_settings, print_done, "set", OF_TERRAIN | OF_SECTOR | OF(ENTITY_WORLD)},
 
     {"paint", "L[/S] (--channel CHANNEL (--value V | --restore) | --preset NAME) --radius METRES X,Z [X,Z ...]",
-     "Paint one stroke; with L alone, on every terrain under it.",
+     "Paint one stroke; with L alone, on every terrain under it. On a sector, points are X,Y,Z.",
      "paint valley/ground --channel density --value 0 --radius 1.5 10,10 40,25 80,30",
      TARGET_EITHER, 0, ANY_WORDS, paint_flags, run_paint, print_paint, NULL, 0},
     {"map import", "L/S FILE ...", "Import a control map, one channel of it, a preset map or splat maps.",
@@ -182,8 +184,8 @@ static const command level_commands[] = {
 
 const command *command_at(size_t index)
 {
-    static const command *const tables[] = {level_commands, bake_commands, export_commands, publish_commands,
-                                            team_commands};
+    static const command *const tables[] = {level_commands,  sector_commands,  bake_commands,
+                                            export_commands, publish_commands, team_commands};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const command *each = tables[i]; each->name; each++)
             if (index-- == 0)

@@ -43,19 +43,33 @@ static void print_field(const field *field)
     putchar('\n');
 }
 
+/* Passes over the fields that have one of `hidden`, or lack one of `needed`. */
+static void print_fields(const char *noun, entity_kind kind, unsigned hidden, unsigned needed)
+{
+    printf("\nSettings of a %s, with their defaults:\n", noun);
+    for (const field *field = entity_classes[kind]->fields; field->name; field++)
+        if (!(field->flags & (hidden | FIELD_INTERNAL)) && (field->flags & needed) == needed)
+            print_field(field);
+}
+
 void print_help(const command *command)
 {
     printf("Usage: sward %s %s\n\n%s\n\n", command->name, command->usage, command->summary);
     if (command->flags)
         flags_print(stdout, command->flags);
     flags_print(stdout, client_flags);
-    for (entity_kind kind = ENTITY_KIND_COUNT; kind-- > 0;) {
-        if (!(command->settings_of >> kind & 1))
-            continue;
-        printf("\nSettings of a %s, with their defaults:\n", entity_classes[kind]->noun);
-        for (const field *field = entity_classes[kind]->fields; field->name; field++)
-            if (!(field->flags & FIELD_INTERNAL))
-                print_field(field);
+    const unsigned of = command->settings_of;
+    if ((of & OF_TERRAIN) && (of & OF_SECTOR)) {
+        print_fields("surface", ENTITY_SURFACE, FIELD_OF_TERRAINS | FIELD_OF_SECTORS, 0);
+        print_fields("terrain alone", ENTITY_SURFACE, 0, FIELD_OF_TERRAINS);
+        print_fields("sector alone", ENTITY_SURFACE, 0, FIELD_OF_SECTORS);
+    } else if (of & OF_TERRAIN) {
+        print_fields("terrain", ENTITY_SURFACE, FIELD_OF_SECTORS, 0);
+    } else if (of & OF_SECTOR) {
+        print_fields("sector", ENTITY_SURFACE, FIELD_OF_TERRAINS, 0);
     }
+    for (entity_kind kind = ENTITY_KIND_COUNT; kind-- > 0;)
+        if (of & OF(kind))
+            print_fields(entity_classes[kind]->noun, kind, 0, 0);
     printf("\nExample:\n  sward %s\n", command->example);
 }

@@ -4,11 +4,14 @@
 #include "base/exact.h"
 #include "base/number.h"
 #include "edit/brush.h"
-#include "model/terrain.h"
+#include "model/layout.h"
+#include "sward/sector.h"
+
+#include <math.h>
 
 typedef struct stroke {
     sward_brush brush;
-    bool picks;
+    bool picks, lacks_heights;
     buffer points; /* sward_points */
     sward_error refusal;
     uint64_t sequence;
@@ -20,6 +23,7 @@ static sward_status add_point(stroke *stroke, const char *text, sward_error *err
     const size_t count = numbers_count(text) == 3 ? 3 : 2;
     TRY(numbers_parse(text, "a point, X,Z or X,Y,Z,", count, numbers, error));
     const sward_point point = {numbers[0], count == 3 ? numbers[1] : 0, numbers[count - 1], 1};
+    stroke->lacks_heights |= count == 2;
     stroke_point unused;
     TRY(stroke_point_from_public(point, &unused, error));
     put_bytes(&stroke->points, &point, sizeof point);
@@ -33,7 +37,14 @@ static sward_status read_points(invocation *call, stroke *stroke, sward_error *e
         return misuse(call, error, "give the stroke's points either as X,Z X,Z ... or in --points FILE");
     for (size_t i = 0; i < call->arguments.word_count; i++)
         TRY(as_misuse(call, add_point(stroke, call->arguments.words[i], error)));
-    return path ? points_file_read(path, &stroke->points, error) : SWARD_OK;
+    if (path)
+        TRY(points_file_read(path, &stroke->points, error));
+    for (size_t i = 0; i < stroke->points.size / sizeof(sward_point); i++) {
+        sward_point *point = (sward_point *)stroke->points.data + i;
+        stroke->lacks_heights |= isnan(point->y);
+        point->y = isnan(point->y) ? 0 : point->y;
+    }
+    return SWARD_OK;
 }
 
 static sward_status read_number(const invocation *call, const char *name, float *value, sward_error *error)
@@ -98,54 +109,94 @@ static const sward_point *points_of(const stroke *stroke, size_t *count)
     return (const void *)stroke->points.data;
 }
 
+static bounds swept_between(sward_point a, sward_point b, double radius_m, double radius_y_m)
+{
+    return (bounds){
+        {exact_min(a.x, b.x) - radius_m, exact_min(a.y, b.y) - radius_y_m, exact_min(a.z, b.z) - radius_m},
+        {exact_max(a.x, b.x) + radius_m, exact_max(a.y, b.y) + radius_y_m, exact_max(a.z, b.z) + radius_m}};
+}
+
 /* Roughly: a stroke that passes close by counts too. */
 static bool stroke_nears(const stroke *stroke, const surface *surface)
 {
     size_t count;
     const sward_point *points = points_of(stroke, &count);
-    const bounds terrain = terrain_bounds(surface);
-    const double radius_m = stroke->picks ? 0 : stroke->brush.radius_m;
+    const bool on_sector = surface_is_sector(surface);
+    const bounds whole = surface_bounds(surface);
+    const double radius_m = stroke->picks && !on_sector ? 0 : stroke->brush.radius_m;
     for (size_t i = 0; i < count; i++) {
-        const sward_point a = points[i];
-        const sward_point b = points[i ? i - 1 : 0];
-        const bounds swept = {{exact_min(a.x, b.x) - radius_m, -UNBOUNDED, exact_min(a.z, b.z) - radius_m},
-                              {exact_max(a.x, b.x) + radius_m, UNBOUNDED, exact_max(a.z, b.z) + radius_m}};
-        if (bounds_overlap(&swept, &terrain))
+        const bounds swept =
+            swept_between(points[i], points[i ? i - 1 : 0], radius_m, on_sector ? radius_m : UNBOUNDED);
+        if (bounds_overlap(&swept, &whole) &&
+            (!on_sector || !rect_is_empty(surface_chunks_around(surface, swept))))
             return true;
     }
     return false;
 }
 
-/* The first surface of the target that the stroke is on. */
+static sward_status check_on_surface(const stroke *stroke, const surface *surface, sward_error *error)
+{
+    const char *name = surface->entity.name;
+    const bounds box = surface_bounds(surface);
+    if (surface_is_sector(surface) && stroke->lacks_heights)
+        return failure(error, SWARD_INVALID,
+                       "%s is a sector, whose brush is a sphere; give each point as X,Y,Z", name);
+    if (stroke_nears(stroke, surface))
+        return SWARD_OK;
+    if (surface_is_sector(surface))
+        return failure(error, SWARD_INVALID,
+                       "the stroke misses every mesh of %s; \"sward mesh list\" says where they lie", name);
+    return failure(error, SWARD_INVALID,
+                   "the stroke misses %s, which lies from %g,%g to %g,%g in world metres", name, box.low[0],
+                   box.low[2], box.high[0], box.high[2]);
+}
+
+/* The surface that the target names, or else the first terrain that the stroke is on. */
 static sward_status find_painted(const invocation *call, const live *live, const stroke *stroke,
                                  const surface **found, sward_error *error)
 {
     const level *level = live->scene->level;
     if (*call->surface) {
         TRY(live_surface(call, live, found, error));
-        const bounds box = terrain_bounds(*found);
-        if (stroke_nears(stroke, *found))
-            return SWARD_OK;
-        return failure(error, SWARD_INVALID,
-                       "the stroke misses %s, which lies from %g,%g to %g,%g in world metres", call->surface,
-                       box.low[0], box.low[2], box.high[0], box.high[2]);
+        return check_on_surface(stroke, *found, error);
     }
     for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
         *found = level_surface_at(level, i);
-        if (stroke_nears(stroke, *found))
+        if (!surface_is_sector(*found) && stroke_nears(stroke, *found))
             return SWARD_OK;
     }
     return failure(error, SWARD_INVALID,
-                   "the stroke is on no terrain; \"sward level show %s\" says where they lie", call->level);
+                   "the stroke is on no terrain; \"sward level show %s\" says where they lie%s", call->level,
+                   level_count(level, ENTITY_MESH) > 0 ? ". A sector is painted by its name, as LEVEL/SECTOR"
+                                                       : "");
+}
+
+/* Of the nearest triangle along any axis, within the brush's radius. */
+static uint32_t preset_near(const sward_scene *scene, uint32_t sector, sward_point point, double radius_m)
+{
+    sward_hit nearest = {.distance_m = UNBOUNDED};
+    for (int way = 0; way < 6; way++) {
+        double direction[3] = {0};
+        direction[way / 2] = way % 2 ? 1 : -1;
+        sward_hit hit = {.size = sizeof hit};
+        if (sward_scene_cast(scene, sector, (double[]){point.x, point.y, point.z}, direction, radius_m,
+                             &hit) &&
+            hit.distance_m < nearest.distance_m)
+            nearest = hit;
+    }
+    return nearest.preset;
 }
 
 /* An empty texel keeps the selection, which is --preset. */
-static sward_status pick(invocation *call, live *live, uint32_t surface, sward_point point,
+static sward_status pick(invocation *call, live *live, uint32_t surface, const stroke *stroke,
                          sward_error *error)
 {
-    TRY(live_look(live, ground_view(point.x, point.z, 0), error));
-    const char *under = sward_scene_name(live->scene, SWARD_KIND_PRESET,
-                                         sward_scene_preset_at(live->scene, surface, point.x, point.z));
+    const sward_point point = *(const sward_point *)stroke->points.data;
+    const bool on_sector = sward_scene_is_sector(live->scene, surface);
+    TRY(live_look(live, ground_view(point.x, point.z, on_sector ? stroke->brush.radius_m : 0), error));
+    const uint32_t preset = on_sector ? preset_near(live->scene, surface, point, stroke->brush.radius_m)
+                                      : sward_scene_preset_at(live->scene, surface, point.x, point.z);
+    const char *under = sward_scene_name(live->scene, SWARD_KIND_PRESET, preset);
     call->reply =
         json_pack("{ss? sb}", "preset", under ? under : flag_value(call, "preset"), "empty", !under);
     return SWARD_OK;
@@ -174,7 +225,7 @@ static sward_status paint(invocation *call, live *live, void *user, sward_error 
         stroke->brush.value = (float)preset;
     }
     if (stroke->picks)
-        return pick(call, live, surface->entity.id, points[0], error);
+        return pick(call, live, surface->entity.id, stroke, error);
 
     TRY(sward_replica_paint(live->replica, *call->surface ? surface->entity.id : SWARD_EVERY_SURFACE,
                             &stroke->brush, points, count, error));

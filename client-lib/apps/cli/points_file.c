@@ -5,6 +5,7 @@
 #include "files/files.h"
 #include "sward/brush.h"
 
+#include <math.h>
 #include <string.h>
 
 #define FILE_MAX_BYTES (16 << 20)
@@ -16,8 +17,8 @@ typedef struct row {
 } row;
 
 typedef struct columns {
-    char separator; /* 0 until the first row */
-    size_t x, z, count;
+    char separator;        /* 0 until the first row */
+    size_t x, y, z, count; /* `y` is MOST_CELLS if there is none */
 } columns;
 
 static char *trimmed(char *start, char *end)
@@ -47,14 +48,15 @@ static row split(char *line, char separator)
 
 static bool take_header(const row *row, columns *columns)
 {
-    size_t x = row->count, z = row->count;
+    size_t x = row->count, y = MOST_CELLS, z = row->count;
     for (size_t i = 0; i < row->count; i++) {
         x = text_equal_any_case(row->cells[i], "x") ? i : x;
+        y = text_equal_any_case(row->cells[i], "y") ? i : y;
         z = text_equal_any_case(row->cells[i], "z") ? i : z;
     }
     if (x == row->count || z == row->count)
         return false;
-    *columns = (struct columns){columns->separator, x, z, row->count};
+    *columns = (struct columns){columns->separator, x, y, z, row->count};
     return true;
 }
 
@@ -69,13 +71,17 @@ static sward_status take_line(char *line, columns *columns, buffer *points, swar
     const row row = split(line, columns->separator);
     if (first && take_header(&row, columns))
         return SWARD_OK;
+    if (first && row.count == 3)
+        *columns = (struct columns){columns->separator, 0, 1, 2, 3};
     if (row.count > columns->count || row.count <= columns->x || row.count <= columns->z)
-        return failure(
-            error, SWARD_INVALID,
-            "it has %zu value%s; each line needs X,Z, or the columns of a header that names x and z",
-            row.count, row.count == 1 ? "" : "s");
+        return failure(error, SWARD_INVALID,
+                       "it has %zu value%s; each line needs X,Z, or each X,Y,Z, or the columns of a header "
+                       "that names x and z",
+                       row.count, row.count == 1 ? "" : "s");
 
-    sward_point point = {.pressure = 1};
+    sward_point point = {.y = NAN, .pressure = 1};
+    if (columns->y < row.count && *row.cells[columns->y])
+        TRY(numbers_parse(row.cells[columns->y], "y", 1, &point.y, error));
     TRY(numbers_parse(row.cells[columns->x], "x", 1, &point.x, error));
     TRY(numbers_parse(row.cells[columns->z], "z", 1, &point.z, error));
     put_bytes(points, &point, sizeof point);
@@ -84,7 +90,7 @@ static sward_status take_line(char *line, columns *columns, buffer *points, swar
 
 static sward_status take_lines(const char *path, char *text, buffer *points, sward_error *error)
 {
-    columns columns = {.x = 0, .z = 1, .count = 2};
+    columns columns = {.x = 0, .y = MOST_CELLS, .z = 1, .count = 2};
     text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     for (size_t number = 1; *text; number++) {
         char *line = text;

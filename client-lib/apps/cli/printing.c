@@ -50,8 +50,7 @@ static bool is_initial(const field *field, const json_t *value)
            memcmp(&read, &field->initial, sizeof read) == 0;
 }
 
-/* Those that are not at their defaults, and `always`. */
-static void print_settings(const json_t *object, entity_kind kind, const char *always)
+void print_settings(const json_t *object, entity_kind kind, const char *always)
 {
     for (const field *field = entity_classes[kind]->fields; field->name; field++) {
         const json_t *value = json_object_get(object, field->name);
@@ -79,10 +78,10 @@ static void print_target(const invocation *call)
 
 static const char *outcome_of(const command *command)
 {
-    static const char *const outcomes[][2] = {{"create", " created"},          {"delete", " deleted"},
-                                              {"import", " imported"},         {"copy", " made as a copy"},
-                                              {"species", " species removed"}, {"preset", " preset removed"},
-                                              {"volume", " volume removed"},   {"map", " map removed"}};
+    static const char *const outcomes[][2] = {
+        {"create", " created"},        {"delete", " deleted"},          {"import", " imported"},
+        {"copy", " made as a copy"},   {"species", " species removed"}, {"preset", " preset removed"},
+        {"volume", " volume removed"}, {"map", " map removed"},         {"mesh", " mesh removed"}};
     for (size_t i = 0; i < COUNT_OF(outcomes); i++)
         if (strstr(command->name, outcomes[i][0]))
             return outcomes[i][1];
@@ -121,6 +120,30 @@ static void print_layer(const json_t *surface, const char *key, const char *titl
                json_is_true(json_object_get(layer, "linked")) ? ", linked" : "");
 }
 
+static void print_surface(const char *name, json_t *surface)
+{
+    static const char *const places[] = {"origin", "size"};
+    printf("  %s %s, in %.0f chunks\n    %-11s", text_at(surface, "kind"), name, number_at(surface, "chunks"),
+           "settings");
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        if (json_object_get(surface, places[i]))
+            print_setting(surface, places[i]);
+        json_object_del(surface, places[i]);
+    }
+    print_settings(surface, ENTITY_SURFACE, "density");
+    putchar('\n');
+    if (json_object_get(surface, "mesh-count"))
+        printf("    %-12s %.0f, of %.1f m2\n", "meshes", number_at(surface, "mesh-count"),
+               number_at(surface, "area"));
+    print_layer(surface, "heights", "heights");
+    print_layer(surface, "map", "control map");
+    print_layer(surface, "ground", "ground map");
+    print_layer(surface, "presets", "preset map");
+    const json_t *prints = json_object_get(surface, "fingerprints");
+    printf("    %-12s %s\n    %-12s %s\n", "placement", text_at(prints, "placement"), "rendering",
+           text_at(prints, "rendering"));
+}
+
 void print_level(const invocation *call)
 {
     const json_t *level = call->reply;
@@ -129,22 +152,8 @@ void print_level(const invocation *call)
     putchar('\n');
     const char *name;
     json_t *surface;
-    json_object_foreach (json_object_get(level, "surfaces"), name, surface) {
-        printf("  terrain %s, in %.0f chunks\n    %-11s", name, number_at(surface, "chunks"), "settings");
-        print_setting(surface, "origin");
-        print_setting(surface, "size");
-        json_object_del(surface, "origin");
-        json_object_del(surface, "size");
-        print_settings(surface, ENTITY_SURFACE, "density");
-        putchar('\n');
-        print_layer(surface, "heights", "heights");
-        print_layer(surface, "map", "control map");
-        print_layer(surface, "ground", "ground map");
-        print_layer(surface, "presets", "preset map");
-        const json_t *prints = json_object_get(surface, "fingerprints");
-        printf("    %-12s %s\n    %-12s %s\n", "placement", text_at(prints, "placement"), "rendering",
-               text_at(prints, "rendering"));
-    }
+    json_object_foreach (json_object_get(level, "surfaces"), name, surface)
+        print_surface(name, surface);
     static const char *const lists[] = {"species", "presets", "volumes"};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         printf("  %s: ", lists[i]);
@@ -243,5 +252,10 @@ void print_files(const invocation *call)
     }
     printf(" exported %.0f x %.0f texels to ", number_at(reply, "width"), number_at(reply, "height"));
     print_value(json_object_get(reply, "files"));
+    if (json_object_get(reply, "low")) {
+        fputs("; red, green and blue span", stdout);
+        print_setting(reply, "low");
+        print_setting(reply, "high");
+    }
     putchar('\n');
 }

@@ -114,17 +114,37 @@ sward_status request_assignments(invocation *call, size_t first, json_t *object,
     return SWARD_OK;
 }
 
-sward_status request_file(invocation *call, const char *argument, const char *path, sward_error *error)
+sward_status request_settings_from(invocation *call, entity_kind kind, size_t first_word, sward_error *error)
+{
+    TRY(request_flags(call, kind, error));
+    return first_word < call->arguments.word_count
+               ? request_assignments(call, first_word, request_settings(call), error)
+               : SWARD_OK;
+}
+
+sward_status request_upload(invocation *call, const char *path, const char *name, json_t *uploads,
+                            sward_error *error)
 {
     json_t *upload;
     TRY(http_upload_file(call, path, &upload, error));
     const char *slash = strrchr(path, '/');
-    json_object_set_new(upload, "name", json_from_word(slash ? slash + 1 : path));
+    json_object_set_new(upload, "name", json_from_word(name ? name : slash ? slash + 1 : path));
+    return json_array_append_new(uploads, upload) == 0 ? SWARD_OK : out_of_memory(error);
+}
+
+sward_status request_file(invocation *call, const char *argument, const char *path, sward_error *error)
+{
     if (!json_object_get(call->request, argument))
         json_object_set_new(call->request, argument, json_array());
-    return json_array_append_new(json_object_get(call->request, argument), upload) == 0
-               ? SWARD_OK
-               : out_of_memory(error);
+    return request_upload(call, path, NULL, json_object_get(call->request, argument), error);
+}
+
+sward_status request_texture(invocation *call, const char *name, sward_error *error)
+{
+    const char *path = flag_value(call, name);
+    if (path && strcmp(path, "none") == 0)
+        return request_argument(call, name, json_false(), error);
+    return path ? request_file(call, name, path, error) : SWARD_OK;
 }
 
 sward_status request_send(invocation *call, sward_error *error)

@@ -12,15 +12,6 @@ static const char *word(const invocation *call, size_t index)
     return call->arguments.words[index];
 }
 
-static sward_status request_settings_from(invocation *call, entity_kind kind, size_t first_word,
-                                          sward_error *error)
-{
-    TRY(request_flags(call, kind, error));
-    return first_word < call->arguments.word_count
-               ? request_assignments(call, first_word, request_settings(call), error)
-               : SWARD_OK;
-}
-
 sward_status run_with_settings(invocation *call, sward_error *error)
 {
     TRY(request_settings_from(call, ENTITY_WORLD, 0, error));
@@ -100,11 +91,10 @@ sward_status run_named(invocation *call, sward_error *error)
 
 sward_status run_species(invocation *call, sward_error *error)
 {
-    static const char *const parts[] = {"mesh", "texture"};
     TRY(request_settings_from(call, ENTITY_SPECIES, 1, error));
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (flag_value(call, parts[i]))
-            TRY(request_file(call, parts[i], flag_value(call, parts[i]), error));
+    if (flag_value(call, "mesh"))
+        TRY(request_file(call, "mesh", flag_value(call, "mesh"), error));
+    TRY(request_texture(call, "texture", error));
     return run_named(call, error);
 }
 
