@@ -23,7 +23,7 @@
 
 #define GEOMETRY_FORMAT 1
 #define GEOMETRY_MAX_BYTES (512 << 20)
-#define GEOMETRY_MAX_FACETS 16384
+#define GEOMETRY_MAX_FACETS 32768
 #define GEOMETRY_MAX_TRIANGLES (4 << 20)
 #define GEOMETRY_MAX_IMAGES 16
 #define GEOMETRY_REACH_M 16384 /* from its origin, along each axis */

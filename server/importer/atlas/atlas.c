@@ -192,12 +192,21 @@ static sward_status check_images(const soup *soup, sward_error *error)
     return SWARD_OK;
 }
 
-static sward_status build(builder *builder, const soup *soup, double texel_m, buffer *geometry,
+/* No facet takes less than a block, however coarse its texels, so very many need more than the usual plot. */
+static int32_t most_side_for(size_t facet_count, bool exact)
+{
+    const int32_t needed =
+        exact_ceil(exact_sqrt((double)(facet_count * BLOCK_TEXELS) / USUAL_FILL) / TILE_SIDE);
+    return exact ? PLOT_MAX_SIDE : max_i32(ATLAS_USUAL_SIDE, needed * TILE_SIDE);
+}
+
+static sward_status build(builder *builder, const soup *soup, atlas_wish wish, buffer *geometry,
                           atlas_outcome *outcome, sward_error *error)
 {
     TRY(trim(soup, &builder->mesh, outcome, error));
     TRY(gather(&builder->mesh, &builder->gathering, error));
-    TRY(fit(builder, texel_m, outcome->area_m2, geometry, error));
+    builder->most_side = most_side_for(builder->gathering.facet_count, wish.exact);
+    TRY(fit(builder, wish.texel_m, outcome->area_m2, geometry, error));
     describe(builder, outcome);
     return finish(builder, geometry, error);
 }
@@ -214,10 +223,10 @@ sward_status geometry_build(const soup *soup, atlas_wish wish, buffer *geometry,
     if (!builder)
         return out_of_memory(error);
     builder->sheet.soup = soup;
-    builder->most_side = wish.exact ? PLOT_MAX_SIDE : ATLAS_USUAL_SIDE;
 
     atlas_outcome found = {0};
-    const sward_status status = build(builder, soup, texel_m, geometry, &found, error);
+    const sward_status status =
+        build(builder, soup, (atlas_wish){texel_m, wish.exact}, geometry, &found, error);
     if (outcome)
         *outcome = found;
     trimmed_free(&builder->mesh);

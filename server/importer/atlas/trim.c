@@ -6,7 +6,7 @@
 
 #define LEAST_AREA_M2 1e-12
 #define LEAST_SLIMNESS 1e-7 /* area over the longest edge squared; below it, the normal is rounding noise */
-#define MOST_AREA_M2 ((double)GEOMETRY_MAX_FACETS * FACET_MAX_AREA_M2)
+#define MOST_AREA_M2 3e6    /* what the facets hold, since not all come out full */
 
 #define UNITS_HINT "if it is not in metres, pass a scale such as scale=0.01"
 
