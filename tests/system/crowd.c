@@ -1,5 +1,5 @@
-/* Several artists painting, importing and dragging the volume "road" at once through the shared libsward, for
- * test_convergence.py.
+/* Several artists painting terrains and the sector "yard", importing and dragging the volume "road" at once
+ * through the shared libsward, for test_convergence.py.
  *
  *     crowd SERVER LEVEL ARTISTS SEED
  *
@@ -167,7 +167,14 @@ static void begin_stroke(crowd *crowd, artist *artist)
     brush.pressure_scales_radius = roll(crowd) < 0.3;
     artist->pen.x = SIDE_M * roll(crowd);
     artist->pen.z = SIDE_M * roll(crowd);
-    must(crowd, sward_replica_begin_stroke(artist->replica, SWARD_EVERY_SURFACE, &brush, &crowd->error));
+    uint32_t surface = SWARD_EVERY_SURFACE;
+    if (roll(crowd) < 0.3) {
+        must(crowd, sward_scene_find(sward_replica_scene(artist->replica), SWARD_KIND_SURFACE, "yard",
+                                     &surface, &crowd->error));
+        artist->pen.x = 26 + artist->pen.x / 8;
+        artist->pen.z = 26 + artist->pen.z / 8;
+    }
+    must(crowd, sward_replica_begin_stroke(artist->replica, surface, &brush, &crowd->error));
     artist->drawing = true;
 }
 

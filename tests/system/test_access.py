@@ -21,8 +21,8 @@ ROLES = ["viewer", "builder", "painter", "admin"]
 
 # Any other command edits, and needs a painter.
 COMMAND_ROLES = {
-    "viewer": "level.list level.show species.list preset.list volume.list mesh.list progress bake.estimate bake.state bake.list "
-              "history snapshot.list lock.list who",
+    "viewer": "level.list level.show species.list preset.list volume.list mesh.list progress bake.estimate "
+              "bake.state bake.list history snapshot.list lock.list who",
     "builder": "bake bake.tag bake.untag bake.pin bake.unpin",
     "admin": "level.delete token.create token.list token.revoke",
 }

@@ -12,6 +12,7 @@ from PIL import Image
 
 from harness import BIN, PATIENCE, Watch
 from image_files import hills, noise, png
+from mesh_files import box, glb, obj
 
 CAN_RENDER = (BIN / "sward-render").exists()
 
@@ -23,6 +24,9 @@ def commands(daemon):
 def test_every_command_has_an_example_and_the_examples_work(daemon):
     for name in "hills.png", "hills-v2.png", "mask.png":
         daemon.file(name, png(noise(9, 9)))
+    for name in "tower.glb", "tower-v2.glb", "rock.glb":
+        daemon.file(name, glb(box()))
+    daemon.file("wall.obj", obj(box()))
     daemon.file("roads.json", '[{"name": "lay-by", "density": 0}]')
     examples = {}
     for command in commands(daemon):
@@ -32,7 +36,7 @@ def test_every_command_has_an_example_and_the_examples_work(daemon):
     assert len(examples) > 30
 
     def order(command):
-        last = ["preset remove", "species remove", "terrain remove", "level delete",
+        last = ["sector remove", "preset remove", "species remove", "terrain remove", "level delete",
                 "token create", "token list", "token revoke"]
         return last.index(command) + 1 if command in last else 0
 

@@ -8,12 +8,16 @@ import pytest
 
 from harness import BIN, PATIENCE, Watch, read_line
 from image_files import hills, noise, png
+from mesh_files import box, glb
 
 
 def random_command(dice, daemon, number):
     x, z = dice.uniform(0, 64), dice.uniform(0, 64)
     return dice.choice([
         f"volume add a --shape sphere --at {x},5,{z} --size 14,40,9 --blend 2 --mode add --dryness 0.7",
+        f"mesh set a crate at={x / 9},0,{z / 9} rotate={x},{z},0",
+        f"mesh set a crate scale={dice.uniform(0.5, 2)} paintable=on",
+        f"mesh copy a crate at={x / 9},1,0",
         f"volume set a road --at {x - 32},0,0",
         f"set a/g density={dice.uniform(4, 12)} max-slope={dice.uniform(25, 60)}",
         f"species set a meadow-grass height={dice.uniform(0.2, 1)}",
@@ -31,12 +35,15 @@ def test_several_clients_and_commands_at_once(daemon, seed, flags):
     daemon.sward("level create a")
     daemon.sward("terrain add a/g --heights hills.png --size 64,64 --height-range 0,9 density=8")
     daemon.sward("volume add a --name road --shape path --width 3 --density 0 30,0 34,64")
+    daemon.file("crate.glb", glb(box(6)))
+    daemon.sward("sector add a/yard crate.glb origin=30,-3,30 density=8 texel-size=0.2")
     watch = Watch(daemon, "a")
     with subprocess.Popen([BIN / "crowd", daemon.url, "a", "4", str(seed)], stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE, bufsize=0) as crowd:
         dice = random.Random(seed)
-        for number in range(14):
-            daemon.sward(random_command(dice, daemon, number))
+        for number in range(18):
+            done = daemon.run(*random_command(dice, daemon, number).split())
+            assert done.returncode == 0 or "painted or changed meanwhile" in done.stderr, done.stderr
         assert read_line(crowd.stdout) == "painted\n"
         copies = crowd.communicate(timeout=PATIENCE)[0].decode().splitlines()
     assert crowd.returncode == 0

@@ -11,6 +11,7 @@ from collections import Counter
 from contextlib import closing
 
 from harness import BIN, PATIENCE
+from mesh_files import box, glb
 from test_access import swardd
 
 KILLS = int(os.environ.get("SWARD_KILLS", 12))
@@ -23,6 +24,8 @@ def test_every_copy_ends_as_a_bake_from_nothing_and_each_durable_edit_is_there_o
     daemon.sward("level create a")
     daemon.sward("terrain add a/g --flat --samples 33,33 --size 64,64 --map-size 160,160 density=6")
     daemon.sward("volume add a --name road --shape path --width 3 --density 0 30,0 34,64")
+    daemon.file("crate.glb", glb(box(6)))
+    daemon.sward("sector add a/yard crate.glb origin=30,-3,30 density=6 texel-size=0.2")
     dice = random.Random(KILLS)
     told = daemon.folder / "told.txt"
     with told.open("w") as out, subprocess.Popen([BIN / "crowd", daemon.url, "a", str(ARTISTS), "5", "storm"],
@@ -42,7 +45,7 @@ def test_every_copy_ends_as_a_bake_from_nothing_and_each_durable_edit_is_there_o
     assert crowd.returncode == 0
 
     endings, copies = told.read_text().split("painted\n")
-    assert copies.split() == [daemon.contents()["g"]] * ARTISTS
+    assert copies.split() == [daemon.contents()[name] for name in ("g", "yard")] * ARTISTS
     endings = [line.split(" ", 3) for line in endings.splitlines()]
     assert len({(artist, batch) for _, artist, batch, _ in endings}) == len(endings)
     assert all("nothing to" in why for ending, _, _, why in endings if ending == "refused")
