@@ -1,6 +1,3 @@
-set(public_headers
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/protocol/include>)
-
 # The insides of libsward, for the library itself and for the project's own programs and tests.
 file(GLOB replica CONFIGURE_DEPENDS replica/*.c)
 add_library(sward-replica STATIC ${replica})
