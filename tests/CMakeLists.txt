@@ -15,7 +15,7 @@ endif()
 
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
 add_executable(sward-bench ${bench_sources})
-target_link_libraries(sward-bench PRIVATE sward-scenes sward-files sward-link sward-runtime PkgConfig::libcurl PkgConfig::libpng m)
+target_link_libraries(sward-bench PRIVATE sward-atlas sward-scenes sward-files sward-link sward-runtime PkgConfig::libcurl PkgConfig::libpng m)
 sward_embed(sward-bench bench_scripts bench/distribute_points.py)
 add_dependencies(sward-bench swardd sward-cli)
 

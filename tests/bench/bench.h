@@ -21,7 +21,8 @@ benchmark bench_placement, bench_species;        /* placement.c */
 benchmark bench_workers, bench_import;           /* throughput.c */
 benchmark bench_dab, bench_scale, bench_volumes; /* dabs.c */
 
-benchmark bench_bakes, bench_farm, bench_frames, bench_page; /* each in the file of that name */
+benchmark bench_bakes, bench_farm, bench_frames, bench_page,
+    bench_sectors; /* each in the file of that name */
 
 benchmark bench_team, bench_undo, bench_return; /* team.c, history.c */
 

@@ -23,6 +23,7 @@ static const struct {
      bench_scale},
     {"volumes", "The same dab with 1,000 volumes in the level, none near it", bench_volumes},
     {"import", "Importing an 8193 x 8193 16-bit heightmap", bench_import},
+    {"sectors", "Sectors: dabs of 4 m radius on one core, sowing, and adding a large mesh", bench_sectors},
     {"team", "16 painters and 32 subscribers on a 1 km level", bench_team},
     {"undo", "Undo and start-up after 1,000 strokes and after 100,000", bench_undo},
     {"return", "Coming back after missing one stroke", bench_return},

@@ -54,6 +54,9 @@ scratch_file scratch_named(const bench *bench, const char *name);
 /* The shared scenes' hills as a square 16-bit RAW. */
 scratch_file write_hills(const bench *bench, double size_m, int32_t side);
 
+/* A GLB of boulders with lightmap UVs, the first of which is at the origin and 4 m across. */
+scratch_file write_boulders(const bench *bench, uint32_t least_triangles);
+
 /* Adds bench/ground: hills with a sample each metre, under a control map of 0.5 m texels that is painted all
  * over. */
 void rig_add_painted_terrain(const rig *rig, int32_t size_m);

@@ -190,6 +190,44 @@ TEST(what_cannot_be_built_is_refused_with_the_way_out)
     }
 }
 
+/* On a floor of 4 m by 4 m that is painted all over. */
+static meadow meadow_on_floor(int cuts, double texel_m)
+{
+    pot pot = pot_of(shape_floor, 4, cuts, false);
+    buffer geometry = {0};
+    build(&pot, (atlas_wish){texel_m, false}, &geometry);
+    pot_free(&pot);
+    scene scene;
+    scene_start(&scene, 1, 1);
+    const uint32_t sector = scene_add_sector(&scene, "yard");
+    scene_add_mesh(&scene, sector, "floor", &geometry, NULL);
+    scene_sphere(&scene, sector, brush_for(SWARD_CHANNEL_DENSITY, 1, 100), 0, 0, 0);
+    const meadow meadow = meadow_of(&scene, level_surface(scene.level, sector));
+    scene_end(&scene);
+    return meadow;
+}
+
+TEST(a_quad_grows_as_many_blades_in_two_triangles_as_in_twenty_thousand)
+{
+    const meadow coarse = meadow_on_floor(1, 0), fine = meadow_on_floor(100, 0);
+    assert_true(coarse.count > 500);
+    assert_near((double)fine.count / (double)coarse.count, 1, 0.05);
+    assert_near((double)blades_within(fine, 0, -4, 2, 0) / (double)blades_within(coarse, 0, -4, 2, 0), 1,
+                0.05);
+    free(coarse.blades);
+    free(fine.blades);
+}
+
+TEST(another_texel_size_moves_no_blade)
+{
+    const meadow usual = meadow_on_floor(40, 0), coarse = meadow_on_floor(40, 0.3);
+    assert_int_equal(usual.count, coarse.count);
+    for (size_t i = 0; i < usual.count; i++)
+        assert_memory_equal(usual.blades[i].root, coarse.blades[i].root, sizeof usual.blades[i].root);
+    free(usual.blades);
+    free(coarse.blades);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +238,8 @@ int main(void)
         cmocka_unit_test(triangles_without_an_area_are_dropped_and_counted),
         cmocka_unit_test(texels_grow_until_the_mesh_fits_its_plot),
         cmocka_unit_test(what_cannot_be_built_is_refused_with_the_way_out),
+        cmocka_unit_test(a_quad_grows_as_many_blades_in_two_triangles_as_in_twenty_thousand),
+        cmocka_unit_test(another_texel_size_moves_no_blade),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
