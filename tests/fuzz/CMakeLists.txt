@@ -1,4 +1,4 @@
-add_library(sward-fuzz-targets STATIC bakes.c heights.c masks.c messages.c wire.c)
+add_library(sward-fuzz-targets STATIC bakes.c geometries.c heights.c masks.c messages.c wire.c)
 target_link_libraries(sward-fuzz-targets PUBLIC sward-random-edits sward-runtime sward-bake sward-import)
 
 add_executable(test-fuzz seeded.c)

@@ -4,6 +4,7 @@
 #include "bake/validation.h"
 #include "document/level_document.h"
 #include "fuzz/targets.h"
+#include "scenes/sectors.h"
 
 static void sow_file(shelf *seeds, const char *name, bool mixed, payload_format format)
 {
@@ -128,6 +129,10 @@ static void export_level(shelf *folder)
                      COUNT_OF(road));
     scene_add_volume(&scene, (const setting[]){{"shape", {{SHAPE_CAPSULE}}}, {"dryness", {{1}}}, {0}}, NULL,
                      0);
+    buffer slab = {0};
+    put_panel_geometry(&slab, &(panel){{0, 0, 0}, {0, 0, 1}, {1, 0, 0}, 1}, 1, 0.125);
+    scene_add_mesh(&scene, scene_add_sector(&scene, "yard"), "slab", &slab,
+                   (const setting[]){{"at", {{1, 2, 3}}}, {0}});
     must(level_to_document(scene.level, shelf_put, folder, NULL), NULL);
     scene_end(&scene);
 }

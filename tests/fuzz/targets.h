@@ -16,13 +16,14 @@ extern const fuzz_target fuzz_edits, fuzz_patches, fuzz_tile_packs;             
 extern const fuzz_target fuzz_payloads, fuzz_level_files, fuzz_bake_json, fuzz_level_json; /* bakes.c */
 extern const fuzz_target fuzz_heights;                                                     /* heights.c */
 extern const fuzz_target fuzz_saved_masks;                                                 /* masks.c */
+extern const fuzz_target fuzz_geometries;                                                  /* geometries.c */
 
 /* NULL past the last. */
 static inline const fuzz_target *fuzz_target_at(size_t index)
 {
     const fuzz_target *const all[] = {&fuzz_messages,   &fuzz_team,     &fuzz_edits,       &fuzz_patches,
                                       &fuzz_tile_packs, &fuzz_payloads, &fuzz_level_files, &fuzz_bake_json,
-                                      &fuzz_level_json, &fuzz_heights,  &fuzz_saved_masks};
+                                      &fuzz_level_json, &fuzz_heights,  &fuzz_saved_masks, &fuzz_geometries};
     return index < COUNT_OF(all) ? all[index] : NULL;
 }
 

@@ -22,9 +22,9 @@ void exercise_level(const level *level)
         must(surface_fingerprints(copy, level_surface_at(copy, i), PLACEMENT_ALGORITHM, &copied, NULL), NULL);
         promise(memcmp(&prints, &copied, sizeof prints) == 0);
         chunk placed;
-        const uint32_t last = surface_chunk_count(surface) - 1;
-        if (terrain_candidates(surface) <= CHEAP_CANDIDATES)
-            accepted(placer_place_chunk(&placer, level, surface, last, &placed, &error), &error);
+        const uint32_t chunks = surface_chunk_count(surface);
+        if (chunks > 0 && surface_candidates(surface) <= CHEAP_CANDIDATES)
+            accepted(placer_place_chunk(&placer, level, surface, chunks - 1, &placed, &error), &error);
     }
     buffer_free(&description);
     level_release(copy);

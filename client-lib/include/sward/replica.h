@@ -119,8 +119,8 @@ SWARD_API sward_status sward_replica_write_texels(sward_replica *replica, uint32
  * apply in order with the replica's strokes. Each takes the next batch number, and ends in SWARD_EVENT_REPLY
  * or SWARD_EVENT_REFUSED. To drag a volume, send its position whenever the last has been answered:
  *
- *     sward_replica_request(replica, "volume.set", "{\"name\": \"yard\", \"settings\": {\"at\": [4, 0, 9]}}",
- * &error);
+ *     const char *moved = "{\"name\": \"yard\", \"settings\": {\"at\": [4, 0, 9]}}";
+ *     sward_replica_request(replica, "volume.set", moved, &error);
  */
 SWARD_API sward_status sward_replica_request(sward_replica *replica, const char *command,
                                              const char *arguments, sward_error *error);

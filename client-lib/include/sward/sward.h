@@ -4,8 +4,9 @@
  *     {
  *         if (event->type != SWARD_EVENT_BLADES)
  *             return;
- *         sward_gpu_blade *run = my_resize_run(user, event->surface, event->chunk, event->species,
- * event->total); sward_scene_read_blades(scene, event->surface, event->chunk, event->species, event->first,
+ *         sward_gpu_blade *run =
+ *             my_resize_run(user, event->surface, event->chunk, event->species, event->total);
+ *         sward_scene_read_blades(scene, event->surface, event->chunk, event->species, event->first,
  *                                 event->count, run + event->first, NULL);
  *     }
  *
@@ -37,8 +38,9 @@
  *     sward_link_close(link);
  *     sward_replica_destroy(replica);
  *
- * From the top of a checkout that has been built:
+ * Once it is installed; or from the top of a checkout that has been built:
  *
+ *     cc mine.c $(pkg-config --cflags --libs sward)
  *     cc mine.c -Iclient-lib/include -Iprotocol/include -Lbuild/lib -Wl,-rpath,"$PWD/build/lib" -lsward
  *
  * A replica, its scene and its link belong to one thread at a time. Separate replicas share nothing.
