@@ -66,7 +66,7 @@ static double finest_tile_m(const sward_replica *replica)
     double texel_m = level_count(level, ENTITY_SURFACE) > 0 ? UNBOUNDED : 0.25;
     for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
         const surface *surface = level_surface_at(level, i);
-        if (part->surface == EVERY_SURFACE ? !surface_is_sector(surface)
+        if (part->surface == EVERY_TERRAIN ? !surface_is_sector(surface)
                                            : part->surface == surface->entity.id)
             texel_m = exact_min(texel_m, finest_texel_m(surface, part->brush.channel));
     }
@@ -147,7 +147,7 @@ sward_status sward_replica_end_stroke(sward_replica *replica, sward_error *error
         return no_open_stroke(error);
     /* A last part for every surface ends the stroke on sectors too. */
     if (replica->stroke.has_changed_surface)
-        replica->stroke.part.surface = EVERY_SURFACE;
+        replica->stroke.part.surface = EVERY_TERRAIN;
     if (replica->stroke.has_painted)
         TRY(send_part(replica, NULL, 0, true, error));
     replica->stroke.open = false;

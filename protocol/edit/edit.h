@@ -61,7 +61,7 @@ typedef void tile_name_visitor(void *context, hash128 hash);
 void edit_visit_tile_names(span edit, tile_name_visitor *visit, void *context);
 
 /* For stroke_part.surface: every terrain that the stroke passes over. */
-#define EVERY_SURFACE 0
+#define EVERY_TERRAIN 0
 
 #define STROKE_PART_MAX_POINTS 1024
 

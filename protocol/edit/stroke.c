@@ -225,7 +225,7 @@ sward_status step_stroke(editing *editing, reader *in, sward_error *error)
         TRY(take_stroke_point(in, &points[part.point_count], error));
     }
 
-    if (part.surface != EVERY_SURFACE) {
+    if (part.surface != EVERY_TERRAIN) {
         TRY(level_place_meshes(editing->draft, error));
         const surface *surface = level_surface(editing->draft, part.surface);
         if (!surface && !editing->focus)

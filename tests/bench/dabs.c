@@ -72,7 +72,7 @@ static double dab(stage *stage, sward_channel channel, float value, double x, do
     const sward_brush brush = brush_for(channel, value, RADIUS_M);
     const uint64_t before = stage->painter.applied;
     const double start = wall_seconds();
-    must(sward_replica_paint(stage->painter.replica, SWARD_EVERY_SURFACE, &brush, &(sward_point){x, 0, z, 1},
+    must(sward_replica_paint(stage->painter.replica, SWARD_EVERY_TERRAIN, &brush, &(sward_point){x, 0, z, 1},
                              1, &error),
          &error);
     for (serve_both(stage, 0);

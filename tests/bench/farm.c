@@ -174,7 +174,7 @@ static void paint_round(painter *painters, dice *dice, size_t count, double reac
         const sward_point point = {next->x + roll_between(dice, -reach_m, reach_m), 0,
                                    next->z + roll_between(dice, -reach_m, reach_m), 1};
         next->due[next->sent++] = due;
-        must(sward_replica_paint(next->replica, SWARD_EVERY_SURFACE, &brush, &point, 1, &error), &error);
+        must(sward_replica_paint(next->replica, SWARD_EVERY_TERRAIN, &brush, &point, 1, &error), &error);
         serve(painters, 0);
     }
     while (timings->count < goal) {

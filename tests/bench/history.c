@@ -49,7 +49,7 @@ static void paint_stroke(past *past, client *painter)
     const sward_channel channel = busy ? SWARD_CHANNEL_DENSITY : roll(&past->dice, 4);
     sward_brush brush = brush_for(channel, (float)roll_between(&past->dice, 0, 1), 2);
     brush.strength = 0.5F;
-    must(sward_replica_paint(painter->replica, SWARD_EVERY_SURFACE, &brush, points, COUNT_OF(points), NULL),
+    must(sward_replica_paint(painter->replica, SWARD_EVERY_TERRAIN, &brush, points, COUNT_OF(points), NULL),
          NULL);
     past->strokes++;
 }

@@ -98,7 +98,7 @@ static void draw_next(team *team, int index)
     if (painter->drawn == 0 || (painter->drawn + 7 * index) % STROKE_POINTS == 0) {
         const sward_brush brush =
             brush_for((sward_channel)((index + stroke) % 4), 0.3F + 0.1F * (float)(stroke % 7), RADIUS_M);
-        must(sward_replica_begin_stroke(replica, SWARD_EVERY_SURFACE, &brush, NULL), NULL);
+        must(sward_replica_begin_stroke(replica, SWARD_EVERY_TERRAIN, &brush, NULL), NULL);
     }
     point *next = &painter->points[painter->drawn];
     next->due_s = due_s(team, index, painter->drawn++);

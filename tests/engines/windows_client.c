@@ -76,7 +76,7 @@ static void paint_live(char *line, sward_error *error)
     must(sward_replica_subscribe(replica, &view, error), error);
     sward_brush brush = sward_brush_defaults();
     brush.value = 0;
-    must(sward_replica_paint(replica, SWARD_EVERY_SURFACE, &brush, &(sward_point){.x = 116, .z = -28}, 1,
+    must(sward_replica_paint(replica, SWARD_EVERY_TERRAIN, &brush, &(sward_point){.x = 116, .z = -28}, 1,
                              error),
          error);
     for (sward_replica_state state = {.size = sizeof state}; !state.synced || state.unsaved_edits > 0;) {

@@ -175,7 +175,7 @@ void put_stroke(buffer *edit, uint32_t surface, uint64_t stroke, sward_brush bru
 void scene_stroke(scene *scene, sward_brush brush, const double *points, size_t count)
 {
     buffer edit = {0};
-    put_stroke(&edit, EVERY_SURFACE, 0, brush, points, count, true);
+    put_stroke(&edit, EVERY_TERRAIN, 0, brush, points, count, true);
     scene_apply(scene, &edit);
 }
 

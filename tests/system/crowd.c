@@ -167,7 +167,7 @@ static void begin_stroke(crowd *crowd, artist *artist)
     brush.pressure_scales_radius = roll(crowd) < 0.3;
     artist->pen.x = SIDE_M * roll(crowd);
     artist->pen.z = SIDE_M * roll(crowd);
-    uint32_t surface = SWARD_EVERY_SURFACE;
+    uint32_t surface = SWARD_EVERY_TERRAIN;
     if (roll(crowd) < 0.3) {
         must(crowd, sward_scene_find(sward_replica_scene(artist->replica), SWARD_KIND_SURFACE, "yard",
                                      &surface, &crowd->error));

@@ -30,7 +30,7 @@ static void put_random_stroke(buffer *edit, const surface *ground, dice *dice)
         points[2 + axis] = points[axis] + roll_between(dice, -6, 6);
     }
     const size_t count = 1 + roll(dice, 2);
-    put_stroke(edit, EVERY_SURFACE, stroke, random_brush(&(struct dice){stroke * 977 + 5}), points, count,
+    put_stroke(edit, EVERY_TERRAIN, stroke, random_brush(&(struct dice){stroke * 977 + 5}), points, count,
                roll(dice, 3) == 0);
 }
 

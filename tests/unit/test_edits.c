@@ -193,7 +193,7 @@ TEST(an_artist_may_only_paint_within_limits_and_not_a_linked_map)
 
     scene_flood(&scene, SWARD_CHANNEL_DENSITY, 100);
     scene_set(&scene, ENTITY_SURFACE, GROUND, "map-linked", VALUE(1));
-    put_stroke(&edit, EVERY_SURFACE, 1, brush_for(SWARD_CHANNEL_DENSITY, 0, 1), points, 1, true);
+    put_stroke(&edit, EVERY_TERRAIN, 1, brush_for(SWARD_CHANNEL_DENSITY, 0, 1), points, 1, true);
     const sward_error error = refusal_of(&scene, &edit, EDIT_FROM_ARTIST);
     assert_mentions(error, "sward map copy");
     scene_end(&scene);

@@ -227,7 +227,7 @@ static sward_status paint(invocation *call, live *live, void *user, sward_error 
     if (stroke->picks)
         return pick(call, live, surface->entity.id, stroke, error);
 
-    TRY(sward_replica_paint(live->replica, *call->surface ? surface->entity.id : SWARD_EVERY_SURFACE,
+    TRY(sward_replica_paint(live->replica, *call->surface ? surface->entity.id : SWARD_EVERY_TERRAIN,
                             &stroke->brush, points, count, error));
     while (live_state(live).unsaved_edits > 0) {
         sward_error cause;

@@ -87,7 +87,7 @@ SWARD_API sward_status sward_replica_subscribe(sward_replica *replica, const swa
  */
 
 /* In place of a surface's id: every terrain under the stroke. */
-#define SWARD_EVERY_SURFACE 0
+#define SWARD_EVERY_TERRAIN 0
 
 /* A replica draws one stroke at a time. Add points as the pen gives them; how they are split between calls
  * makes no difference to the result. */

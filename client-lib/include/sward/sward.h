@@ -30,7 +30,7 @@
  *     sward_brush brush = sward_brush_defaults();
  *     brush.value = 0;
  *     sward_point path[] = {{.x = 100, .z = 128}, {.x = 150, .z = 128}};
- *     sward_replica_paint(replica, SWARD_EVERY_SURFACE, &brush, path, 2, &error);
+ *     sward_replica_paint(replica, SWARD_EVERY_TERRAIN, &brush, path, 2, &error);
  *
  *     while (sward_link_poll(link, 0, &error) == SWARD_OK && my_draw_frame())
  *         continue;

@@ -69,7 +69,7 @@ int main(int argc, char **argv)
     sward_brush brush = sward_brush_defaults();
     brush.value = 0;
     must(
-        sward_replica_paint(replica, SWARD_EVERY_SURFACE, &brush, &(sward_point){.x = 8, .z = 8}, 1, &error));
+        sward_replica_paint(replica, SWARD_EVERY_TERRAIN, &brush, &(sward_point){.x = 8, .z = 8}, 1, &error));
     const uint64_t after = blades_once_not(before, replica, link);
 
     printf("%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", blades_baked(argv[3]), before, after);

@@ -65,7 +65,7 @@ bool painter_begin_stroke(painter *painter, bool one_surface)
     hand->trail = trail_begin(painter->replica, &painter->camera, hand->brush.radius_m,
                               one_surface ? hand->under.surface : 0);
     hand->paints = painter_check(
-        painter, sward_replica_begin_stroke(painter->replica, SWARD_EVERY_SURFACE, &hand->brush, &error),
+        painter, sward_replica_begin_stroke(painter->replica, SWARD_EVERY_TERRAIN, &hand->brush, &error),
         &error);
     return hand->paints;
 }
