@@ -6,9 +6,9 @@ sward_require(libcrypto libssl-dev)
 sward_require(sqlite3 libsqlite3-dev)
 
 # All of the daemon that needs no socket.
-file(GLOB parts CONFIGURE_DEPENDS access/*.c bakery/*.c bakes/*.c commands/*.c imports/*.c level/*.c loop/*.c
-    peers/*.c store/*.c)
-add_library(sward-server STATIC ${parts} demo.c rooms.c)
+file(GLOB parts CONFIGURE_DEPENDS access/*.c bakery/*.c bakes/*.c commands/*.c demo/*.c imports/*.c level/*.c
+    loop/*.c peers/*.c store/*.c)
+add_library(sward-server STATIC ${parts} rooms.c)
 target_include_directories(sward-server PUBLIC .)
 set_source_files_properties(bakes/packs.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE) # sync_file_range
 target_link_libraries(sward-server PUBLIC sward-atlas sward-bake sward-document sward-files PkgConfig::libuv PRIVATE

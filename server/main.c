@@ -1,5 +1,5 @@
 /* swardd: starting, running and stopping. */
-#include "demo.h"
+#include "demo/demo.h"
 #include "loop/log.h"
 #include "net/listener.h"
 #include "options.h"

@@ -131,7 +131,7 @@ def test_options_come_from_a_file_and_flags_win(daemon):
     config = daemon.folder / daemon.file("config.json", '\ufeff{"threads": 3, "demo": true}\r\n')
     assert "3 workers" in daemon.restart("--config", config).log()
     assert "5 workers" in daemon.restart("--threads", 5, "--config", config).log()
-    assert list(daemon.sward("level show demo")["surfaces"]) == ["hills"]
+    assert list(daemon.sward("level show demo")["surfaces"]) == ["hills", "ruin"]
     daemon.file("config.json", '{"thraeds": 3}')
     assert 'did you mean "threads"' in failed_start("--config", config, status=2)
     assert "SWARD_ISA" in failed_start("--data", daemon.data, env={**os.environ, "SWARD_ISA": "mmx"})
