@@ -185,18 +185,29 @@ bool sweep_passes(const sweep *sweep, int64_t x, int64_t z, int64_t distance)
     return distance_squared(sweep, x, z, &nearest) <= distance * distance;
 }
 
-static int64_t distance_squared_through(const sweep *sweep, const int64_t at[3], int64_t *nearest)
+static inline brush_place from_start(const sweep *sweep, brush_place at)
 {
-    int64_t x = at[0] - sweep->from.x, y = at[1] - sweep->from.y, z = at[2] - sweep->from.z;
-    const int64_t along = from_direction_units(x * sweep->along_x + y * sweep->along_y + z * sweep->along_z);
-    *nearest = along < 0 ? 0 : along > sweep->length ? sweep->length : along;
-    x -= from_direction_units(*nearest * sweep->along_x);
-    y -= from_direction_units(*nearest * sweep->along_y);
-    z -= from_direction_units(*nearest * sweep->along_z);
-    return x * x + y * y + z * z;
+    return (brush_place){at.x - sweep->from.x, at.y - sweep->from.y, at.z - sweep->from.z};
 }
 
-bool sweep_passes_through(const sweep *sweep, const int64_t at[3], int64_t distance)
+static inline int64_t length_squared(brush_place step)
+{
+    return step.x * step.x + step.y * step.y + step.z * step.z;
+}
+
+static inline int64_t distance_squared_through(const sweep *sweep, brush_place at, int64_t *nearest)
+{
+    brush_place step = from_start(sweep, at);
+    const int64_t along =
+        from_direction_units(step.x * sweep->along_x + step.y * sweep->along_y + step.z * sweep->along_z);
+    *nearest = along < 0 ? 0 : along > sweep->length ? sweep->length : along;
+    step.x -= from_direction_units(*nearest * sweep->along_x);
+    step.y -= from_direction_units(*nearest * sweep->along_y);
+    step.z -= from_direction_units(*nearest * sweep->along_z);
+    return length_squared(step);
+}
+
+bool sweep_passes_through(const sweep *sweep, brush_place at, int64_t distance)
 {
     int64_t nearest;
     return distance_squared_through(sweep, at, &nearest) <= distance * distance;
@@ -209,42 +220,60 @@ static int64_t pressure_at(const sweep *sweep, int64_t along)
     return sweep->length > 0 ? from + (to - from) * along / sweep->length : from > to ? from : to;
 }
 
-/* At a squared distance from the point that is `nearest` along the path. */
-static inline uint16_t coverage_at(const sweep *sweep, int64_t squared, int64_t nearest)
+/* The brush as the pen's pressure makes it at one point of the path. */
+typedef struct tip {
+    int64_t radius, core, strength;
+} tip;
+
+static inline tip tip_at(const sweep *sweep, int64_t along)
 {
     const brush *brush = &sweep->brush;
-    int64_t radius = brush->radius;
-    int64_t strength = brush->strength;
+    tip tip = {.radius = brush->radius, .strength = brush->strength};
     if (brush->pressure & PRESSURE_SCALES_RADIUS)
-        radius = radius * pressure_at(sweep, nearest) / BRUSH_ONE;
+        tip.radius = tip.radius * pressure_at(sweep, along) / BRUSH_ONE;
     if (brush->pressure & PRESSURE_SCALES_STRENGTH)
-        strength = strength * pressure_at(sweep, nearest) / BRUSH_ONE;
+        tip.strength = tip.strength * pressure_at(sweep, along) / BRUSH_ONE;
 
-    int64_t core = radius * brush->hardness / BRUSH_ONE;
-    if (radius < sweep->least_radius)
-        core = radius = sweep->least_radius;
-    if (squared <= core * core)
-        return (uint16_t)strength;
-    if (squared >= radius * radius || radius == core)
+    tip.core = tip.radius * brush->hardness / BRUSH_ONE;
+    if (tip.radius < sweep->least_radius)
+        tip.core = tip.radius = sweep->least_radius;
+    return tip;
+}
+
+/* At a squared distance from its centre. */
+static inline uint16_t tip_coverage(tip tip, int64_t squared)
+{
+    if (squared <= tip.core * tip.core)
+        return (uint16_t)tip.strength;
+    if (squared >= tip.radius * tip.radius || tip.radius == tip.core)
         return 0;
 
     /* Smoothstep from the rim to the core. The distance has 8 bits of fraction, and t has 15. */
     const int64_t distance = (int64_t)exact_sqrt((double)(squared << 16));
-    const int64_t t = (((radius << 8) - distance) << 7) / (radius - core);
+    const int64_t t = (((tip.radius << 8) - distance) << 7) / (tip.radius - tip.core);
     const int64_t falloff = t * t * ((3 << 15) - 2 * t) >> 21;
-    return (uint16_t)((falloff * strength + (1 << 24) - 1) >> 24);
+    return (uint16_t)((falloff * tip.strength + (1 << 24) - 1) >> 24);
 }
 
 uint16_t sweep_coverage(const sweep *sweep, int64_t x, int64_t z)
 {
     int64_t nearest;
     const int64_t squared = distance_squared(sweep, x, z, &nearest);
-    return coverage_at(sweep, squared, nearest);
+    return tip_coverage(tip_at(sweep, nearest), squared);
 }
 
-uint16_t sweep_coverage_through(const sweep *sweep, const int64_t at[3])
+void sweep_coverage_through(const sweep *sweep, const brush_place *places, size_t count,
+                            uint16_t *restrict coverage)
 {
-    int64_t nearest;
-    const int64_t squared = distance_squared_through(sweep, at, &nearest);
-    return coverage_at(sweep, squared, nearest);
+    const tip first = tip_at(sweep, 0);
+    if (sweep->length == 0) {
+        for (size_t i = 0; i < count; i++)
+            coverage[i] = tip_coverage(first, length_squared(from_start(sweep, places[i])));
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        int64_t nearest;
+        const int64_t squared = distance_squared_through(sweep, places[i], &nearest);
+        coverage[i] = tip_coverage(sweep->brush.pressure ? tip_at(sweep, nearest) : first, squared);
+    }
 }

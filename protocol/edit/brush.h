@@ -62,9 +62,14 @@ bool sweep_passes(const sweep *sweep, int64_t x, int64_t z, int64_t distance);
 
 uint16_t sweep_coverage(const sweep *sweep, int64_t x, int64_t z);
 
-/* The same two for a sweep_through, at an X, a Y and a Z. */
-bool sweep_passes_through(const sweep *sweep, const int64_t at[3], int64_t distance);
-uint16_t sweep_coverage_through(const sweep *sweep, const int64_t at[3]);
+typedef struct brush_place {
+    int64_t x, y, z;
+} brush_place;
+
+/* The same two for a sweep_through; the second for `count` places at once. */
+bool sweep_passes_through(const sweep *sweep, brush_place at, int64_t distance);
+void sweep_coverage_through(const sweep *sweep, const brush_place *places, size_t count,
+                            uint16_t *restrict coverage);
 
 /* What a texel of the control map becomes. It rounds toward the value, so that faint strokes get there. */
 static inline uint8_t brush_blend(uint8_t under, uint8_t value, uint16_t coverage)

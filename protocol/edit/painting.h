@@ -23,17 +23,6 @@ bool painting_read_coverage(painting *painting, int32_t tile_x, int32_t tile_z, 
 sward_status painting_write_coverage(painting *painting, texel_rect raised, const uint16_t *coverage,
                                      sward_error *error);
 
-/* Raises the coverage of one texel of a tile, if `covered` is more. */
-static inline void raise_coverage(uint16_t *coverage, int32_t x, int32_t z, uint16_t covered,
-                                  texel_rect *raised)
-{
-    uint16_t *kept = &coverage[z % TILE_SIDE * TILE_SIDE + x % TILE_SIDE];
-    if (covered > *kept) {
-        *kept = covered;
-        *raised = rect_union(*raised, (texel_rect){x, z, x + 1, z + 1});
-    }
-}
-
 /* A part of one point is one sweep, of no length. */
 static inline size_t sweep_count(const stroke_part *part)
 {

@@ -63,18 +63,22 @@ static int64_t to_brush_units(double metres)
     return (int64_t)(metres * BRUSH_UNITS_PER_M + ((double)shift + 0.5)) - shift;
 }
 
+static inline brush_place place_of(const double at_m[3])
+{
+    return (brush_place){to_brush_units(at_m[0]), to_brush_units(at_m[1]), to_brush_units(at_m[2])};
+}
+
 static bool is_near(void *context, const bounds *box, texel_rect texels)
 {
     (void)texels;
     sweeping *sweeping = context;
-    int64_t centre[3];
-    double squared_m = 0;
+    double centre_m[3], squared_m = 0;
     for (int axis = 0; axis < 3; axis++) {
-        centre[axis] = to_brush_units((box->low[axis] + box->high[axis]) / 2);
+        centre_m[axis] = (box->low[axis] + box->high[axis]) / 2;
         squared_m += (box->high[axis] - box->low[axis]) * (box->high[axis] - box->low[axis]);
     }
     sweeping->looks++;
-    return sweep_passes_through(&sweeping->sweep, centre,
+    return sweep_passes_through(&sweeping->sweep, place_of(centre_m),
                                 sweeping->widest_reach + to_brush_units(exact_sqrt(squared_m) / 2) + 2);
 }
 
@@ -94,21 +98,43 @@ static sward_status enter_tile(sweeping *sweeping, tile_rect tile, sward_error *
     return editing_spend(sweeping->painting->editing, TILE_SAMPLES / 4, error);
 }
 
+static void cover_row(sweeping *sweeping, const map_block *block, int32_t row)
+{
+    brush_place places[BLOCK_SIDE];
+    int32_t columns[BLOCK_SIDE];
+    size_t count = 0;
+    for (int32_t column = 0; column < BLOCK_SIDE; column++) {
+        double at_m[3];
+        const bool on_mesh = block_position(block, (size_t)row * BLOCK_SIDE + (size_t)column, at_m);
+        places[count] = place_of(at_m);
+        columns[count] = column;
+        count += on_mesh;
+    }
+    uint16_t covered[BLOCK_SIDE];
+    sweep_coverage_through(&sweeping->sweep, places, count, covered);
+
+    const int32_t x = block->texels.x0, z = block->texels.z0 + row;
+    uint16_t *kept = &sweeping->coverage[rect_index(sweeping->tile, x, z)];
+    int32_t first = BLOCK_SIDE, last = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (covered[i] > kept[columns[i]]) {
+            kept[columns[i]] = covered[i];
+            first = min_i32(first, columns[i]);
+            last = columns[i];
+        }
+    }
+    if (first <= last)
+        sweeping->raised = rect_union(sweeping->raised, (texel_rect){x + first, z, x + last + 1, z + 1});
+}
+
 static sward_status cover_block(void *context, const map_block *block, sward_error *error)
 {
     sweeping *sweeping = context;
     if (!rect_encloses(sweeping->tile, block->texels))
         TRY(enter_tile(sweeping, tiles_under(block->texels), error));
     sweeping->sweep.least_radius = least_radius_for(mesh_header(block->placed->mesh)->texel_m);
-    for (size_t i = 0; i < BLOCK_TEXELS && !sweeping->tile_missing; i++) {
-        double at_m[3];
-        if (!block_position(block, i, at_m))
-            continue;
-        const int64_t at[] = {to_brush_units(at_m[0]), to_brush_units(at_m[1]), to_brush_units(at_m[2])};
-        raise_coverage(sweeping->coverage, block->texels.x0 + (int32_t)(i % BLOCK_SIDE),
-                       block->texels.z0 + (int32_t)(i / BLOCK_SIDE),
-                       sweep_coverage_through(&sweeping->sweep, at), &sweeping->raised);
-    }
+    for (int32_t row = 0; row < BLOCK_SIDE && !sweeping->tile_missing; row++)
+        cover_row(sweeping, block, row);
     return editing_spend(sweeping->painting->editing, BLOCK_TEXELS, error);
 }
 

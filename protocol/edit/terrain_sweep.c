@@ -59,6 +59,16 @@ static sweep sweep_at(const stroke_part *part, size_t index, const texel_grid *g
     return sweep_between(&part->brush, part->points[index], sweep_end(part, index), grid->half_diagonal);
 }
 
+/* Raises the coverage of one texel of a tile, if `covered` is more. */
+static void raise_coverage(uint16_t *coverage, int32_t x, int32_t z, uint16_t covered, texel_rect *raised)
+{
+    uint16_t *kept = &coverage[z % TILE_SIDE * TILE_SIDE + x % TILE_SIDE];
+    if (covered > *kept) {
+        *kept = covered;
+        *raised = rect_union(*raised, (texel_rect){x, z, x + 1, z + 1});
+    }
+}
+
 /* Raises the coverage of `texels`, and returns those that rose. */
 static texel_rect cover(const texel_grid *grid, const sweep *sweep, texel_rect tile, texel_rect texels,
                         uint16_t *coverage)

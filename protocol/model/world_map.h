@@ -16,6 +16,7 @@ typedef struct map_block {
 static inline bool block_position(const map_block *block, size_t index, double at[3])
 {
     const spot *spot = &block->spots[index];
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
         at[axis] = block->corner[axis] + spot->at[0] * block->steps[0][axis] +
                    spot->at[1] * block->steps[1][axis] + spot->at[2] * block->steps[2][axis];
