@@ -149,3 +149,32 @@ def obj(mesh: Mesh, mtl: Optional[str] = None) -> bytes:
         corner += "//{0}" if mesh.uvs is None else "/{0}"
     lines += ["f " + " ".join(corner.format(index + 1) for index in triangle) for triangle in mesh.triangles]
     return "\n".join(lines).encode() + b"\n"
+
+
+def fbx(mesh: Mesh, unit_cm: float = 100, z_up: bool = False, texture: Optional[str] = None) -> bytes:
+    """As text, in units of `unit_cm`. `texture` names an image file."""
+    def array(name: str, values: Array) -> str:
+        return f"{name}: *{values.size} {{\na: {','.join(map(str, values.ravel()))}\n}}"
+
+    positions = mesh.positions[:, [0, 2, 1]] * (1, -1, 1) if z_up else mesh.positions
+    lines = ["; FBX 7.4.0 project file", "FBXHeaderExtension: {", "FBXVersion: 7400", "}",
+             "GlobalSettings: {", "Properties70: {", f'P: "UpAxis", "int", "Integer", "", {1 + z_up}',
+             f'P: "FrontAxis", "int", "Integer", "", {2 - z_up}',
+             f'P: "FrontAxisSign", "int", "Integer", "", {-1 if z_up else 1}',
+             f'P: "UnitScaleFactor", "double", "Number", "", {unit_cm}', "}", "}",
+             "Objects: {", 'Model: 1, "Model::mesh", "Mesh" {', "Version: 232", "}",
+             'Geometry: 2, "Geometry::mesh", "Mesh" {', array("Vertices", positions * 100 / unit_cm),
+             array("PolygonVertexIndex", mesh.triangles ^ (0, 0, -1))]
+    if mesh.uvs is not None:
+        lines += ["LayerElementUV: 0 {", 'MappingInformationType: "ByVertice"', 'ReferenceInformationType: "Direct"',
+                  array("UV", mesh.uvs * (1, -1) + (0, 1)), "}"]
+    lines += ["LayerElementMaterial: 0 {", 'MappingInformationType: "AllSame"',
+              'ReferenceInformationType: "IndexToDirect"', array("Materials", np.zeros(1, int)), "}", "Layer: 0 {"]
+    for kind in ["Material"] + ["UV"] * (mesh.uvs is not None):
+        lines += ["LayerElement: {", f'Type: "LayerElement{kind}"', "TypedIndex: 0", "}"]
+    lines += ["}", "}", 'Material: 3, "Material::surface", "" {', 'ShadingModel: "lambert"', "}"]
+    links = ['C: "OO", 1, 0', 'C: "OO", 2, 1', 'C: "OO", 3, 1']
+    if texture:
+        lines += ['Texture: 4, "Texture::colour", "" {', f'RelativeFilename: "{texture}"', "}"]
+        links += ['C: "OP", 4, 3, "DiffuseColor"']
+    return "\n".join(lines + ["}", "Connections: {", *links, "}", ""]).encode()

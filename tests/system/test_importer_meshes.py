@@ -3,14 +3,13 @@
 import ctypes
 import os
 import struct
-from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from image_files import (DENSITY, DRYNESS, TILE, Refused, by_pillow, noise, packed_tiles, png, run_import, zstd)
-from mesh_files import box, glb, gltf, joined, obj, quad
+from mesh_files import box, fbx, glb, gltf, joined, obj, quad
 
 PAGES, PAGE_BYTES, NO_IMAGE, UNUSED = 255, 16384, 255, 65535
 FACET = np.dtype([("low", "f4", 3), ("high", "f4", 3), ("area", "f4"), ("offset", "u4"), ("vertices", "u2"),
@@ -78,7 +77,10 @@ class Geometry:
 
 
 @pytest.mark.parametrize("files", [{"a.glb": glb(box())}, gltf(box()), {"a.OBJ": obj(box())},
-                                   {"glb-by-another.name": glb(box())}], ids=lambda files: next(iter(files)))
+                                   {"marked.obj": b"\xef\xbb\xbf" + obj(box()).replace(b"\n", b"\r\n")},
+                                   {"a.fbx": fbx(box())}, {"centimetres.fbx": fbx(box(), unit_cm=1)},
+                                   {"z-up.fbx": fbx(box(), z_up=True)}, {"glb-by-another.name": glb(box())}],
+                         ids=lambda files: next(iter(files)))
 def test_each_format_gives_the_same_box(files):
     made = Geometry(files)
     made.assert_bounds((-1, 0, -1), (1, 2, 1))
@@ -136,6 +138,38 @@ def test_triangles_without_an_area_are_left_out():
     assert "2 of its triangles have no area" in made.remarks and "not a number" in made.remarks
 
 
+def drawn_as(*modes):
+    """The "meshes" of a glTF of a box, with a part in each mode and no material."""
+    return [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 3, "mode": mode} for mode in modes]}]
+
+
+POINTS, LINES, TRIANGLES = 0, 1, 4
+
+
+@pytest.mark.parametrize("files", [{"a.glb": glb(box(), meshes=drawn_as(POINTS, TRIANGLES, LINES))},
+                                   {"a.obj": obj(box()) + b"l 1 7 9\np 3\n"}], ids=["glb", "obj"])
+def test_points_and_lines_among_triangles_are_ignored(files):
+    made = Geometry(files)
+    assert (made.imported["triangles"], made.imported["area"], made.remarks) == (12, 24, "")
+
+
+def test_triangles_whose_vertices_are_not_there_are_left_out_with_a_warning():
+    made = Geometry({"a.glb": glb(quad().having(triangles=np.vstack([quad().triangles, [0, 1, 9]])))})
+    assert made.imported["area"] == 16 and "a vertex that is not there" in made.imported.warnings
+
+
+def test_normals_and_uvs_that_are_not_numbers_are_made_good():
+    nothing = box().normals * np.nan
+    made = Geometry({"a.glb": glb(box().having(normals=nothing, uvs=nothing[:, :2], colours=nothing))})
+    made.assert_normals_face_outside()
+    assert np.isfinite(made.corners["uv"]).all() and made.imported["area"] == 24
+
+
+def test_a_part_without_a_material_is_grey():
+    assert (Geometry({"a.glb": glb(box(), meshes=drawn_as(TRIANGLES))}).corners["colour"] == 149).all()
+    assert (Geometry({"a.glb": glb(box())}).corners["colour"] == 255).all()
+
+
 def test_odd_units_get_a_scale_suggested():
     assert "0.02 m across; if it is not in metres, pass a scale such as scale=100" in Geometry(
         {"a.glb": glb(box(0.02))}).remarks
@@ -178,6 +212,9 @@ def test_companions_are_found_by_path_or_else_by_base_name_in_any_case():
     assert_allclose(made.images[0][0, 0], (90, 90, 90, 255), atol=1)
     assert (made.corners["colour"] == 255).all() and made.remarks == ""
 
+    made = Geometry({"a.fbx": fbx(quad(), texture="a.fbm\\moss.png"), "a.fbm/moss.png": png(PICTURE)})
+    assert_array_equal(made.images[0][..., :3], PICTURE)
+
     files = gltf(quad(), "old wall", uri="old%20wall.bin", images=[{"uri": "b/the%20moss.png"}])
     made = Geometry(files | {"a/the moss.png": png(PICTURE // 2), "b/the moss.png": png(PICTURE)})
     assert_array_equal(made.images[0][..., :3], PICTURE)
@@ -216,6 +253,15 @@ def test_a_file_that_is_cut_short_is_refused(name):
     ("a.glb", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
     ("a.fbx", b"Kaydara FBX Binary  \0\x1a\0" + bytes(range(99)), "cut short or damaged"),
     ("lines.obj", b"v 0 0 0\nv 1 0 0\nv 1 1 0\nl 1 2 3\n", "no triangles"),
+    ("points.glb", glb(box(), meshes=drawn_as(POINTS)), "no triangles; export it with faces"),
+    ("lines.glb", glb(box(), meshes=drawn_as(LINES)), "no triangles; export it with faces"),
+    ("wide.obj", obj(box()).decode().encode("utf-16"), "UTF-16 text"),
+    ("half.obj", obj(box())[:obj(box()).index(b"vn") + 4], "cut short or damaged"),
+    ("half.fbx", fbx(box())[:600], "cut short or damaged"),
+    ("nan.glb", glb(box().moved(np.nan, 0, 0)), "each of its triangles has a corner that is not a number"),
+    ("speck.glb", glb(box(), nodes=[{"mesh": 0, "scale": [1e-9] * 3}]), "has an area; check its scale"),
+    ("vast.glb", glb(box(), nodes=[{"mesh": 0, "scale": [1e30] * 3}]), "reaches 2e.30 m .*scale=0.01"),
+    ("surveyed.glb", glb(box().moved(5e5, 0, 0)), "move it nearer"),
     ("index.obj", b"v 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 4\n", "out of range"),
     ("empty.glb", glb(quad(), nodes=[{}]), "no triangles"),
     ("loop.glb", glb(quad(), nodes=[{"children": [1]}, {"mesh": 0, "children": [1]}]), "damaged"),
@@ -281,14 +327,3 @@ def test_the_density_of_a_sector_is_filled_with_zero():
     imported = run_import("control", {"a.png": png(mask)}, density_fill=0)
     assert imported.layers[DENSITY]["fill"] == 0
     assert_array_equal(imported[DENSITY], mask)
-
-
-SAMPLES = sorted(Path(os.environ["SWARD_SAMPLES"]).glob("meshes/*")) if "SWARD_SAMPLES" in os.environ else []
-
-
-@pytest.mark.parametrize("path", [path for path in SAMPLES if path.suffix in (".glb", ".gltf", ".obj", ".fbx")],
-                         ids=lambda path: path.name)
-def test_a_real_mesh_works_as_it_is(path):
-    made = Geometry({each.name: each.read_bytes() for each in [path] + SAMPLES})
-    assert made.imported.warnings == "" or "if it is in centimetres" in made.imported.warnings
-    assert np.isfinite(made.places[..., 0]).sum() * made.imported["texel-size"] ** 2 >= made.imported["area"]

@@ -1,4 +1,5 @@
-"""Files from real projects, in the folder that SWARD_SAMPLES names, against what other decoders read."""
+"""Files from real projects, in the folder that SWARD_SAMPLES names, against what other decoders read;
+and its meshes as sectors."""
 
 import json
 import os
@@ -15,8 +16,8 @@ SAMPLES = os.environ.get("SWARD_SAMPLES")
 pytestmark = pytest.mark.skipif(not SAMPLES, reason="SWARD_SAMPLES is not set")
 
 
-def for_each_file(pattern):
-    paths = sorted(Path(SAMPLES).glob(pattern)) if SAMPLES else []
+def for_each_file(*patterns):
+    paths = sorted(path for pattern in patterns for path in Path(SAMPLES).glob(pattern)) if SAMPLES else []
     return pytest.mark.parametrize("path", paths, ids=[path.name for path in paths])
 
 
@@ -81,3 +82,33 @@ def test_every_kind_of_png_reads_as_pillow_reads_it(path):
     for n in range(4):
         if GROUND_0 + n in imported.layers and (n < 3 or bits == 8 or picture.mode not in ("L", "RGB")):
             assert_allclose(imported[GROUND_0 + n].astype(int), expected[..., n], rtol=0, atol=bits == 16)
+
+
+@for_each_file("meshes/*.glb", "meshes/*.gltf", "meshes/*.obj", "meshes/*.fbx")
+def test_a_real_mesh_is_a_sector_as_it_is(daemon, path):
+    daemon.sward("level create a")
+    added = daemon.sward("sector add a/s", path.resolve())
+    assert all("if it is in centimetres" in warning for warning in added["warnings"]) and daemon.blades() == 0
+    [mesh] = added["meshes"]
+    span = daemon.sward("map export a/s world.png --layer world")
+    low, size = np.array(span["low"]), np.subtract(span["high"], span["low"])
+    world = np.array(Image.open(daemon.folder / "world.png"))  # Pillow keeps the upper 8 bits
+    on_mesh = world[..., 3] > 0
+    places = low + (world[on_mesh][:, :3] + 0.5) / 256 * size
+
+    def paint(centre, radius):
+        daemon.sward("paint a/s --channel density --value 1 --hardness 1 --radius", radius, ",".join(map(str, centre)))
+        mask = daemon.exported_map(target="a/s")[..., 0]
+        assert not mask[~on_mesh].any()
+        return mask[on_mesh]
+
+    across = np.linalg.norm(size)
+    centre, radius, slack = places[len(places) // 2], across / 6, across / 256
+    mask, away = paint(centre, radius), np.linalg.norm(places - centre, axis=1)
+    assert (mask[away < radius - slack] == 255).all() and not mask[away > radius + slack].any()
+    assert 0 < mask.mean() < 255
+
+    assert (paint(low + size / 2, across) == 255).all()
+    density = 64 if mesh["area"] < 1e4 else 1
+    daemon.sward(f"set a/s density={density}")
+    assert daemon.blades() == pytest.approx(mesh["area"] * density, rel=0.02)

@@ -154,6 +154,9 @@ sward_status trim(const soup *soup, trimmed *mesh, atlas_outcome *outcome, sward
         return failure(error, SWARD_TOO_LARGE,
                        "with its long edges halved it has more than %d triangles; split it, or " UNITS_HINT,
                        GEOMETRY_MAX_TRIANGLES);
+    if (outcome->not_finite == soup->triangle_count)
+        return failure(error, SWARD_INVALID,
+                       "each of its triangles has a corner that is not a number; export it again");
     if (mesh->triangle_count == 0)
         return failure(error, SWARD_INVALID,
                        "none of its %zu triangles has an area; check its scale, and export it again",

@@ -10,11 +10,6 @@
 #define MOST_VERTICES ((uint64_t)4 * GEOMETRY_MAX_TRIANGLES)
 #define INSIDE_OUT_SHARE 0.9 /* of the area, whose normals must oppose its corners' order */
 
-typedef struct flattener {
-    materials materials;
-    bool has_linear_colours; /* at its vertices; glTF has, and the others have sRGB */
-} flattener;
-
 static xyz xyz_from(struct aiVector3D vector)
 {
     return (xyz){vector.x, vector.y, vector.z};
@@ -32,29 +27,29 @@ static double srgb_of(double linear)
     return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
 }
 
-/* `tint` is the vertex's own colour, or NULL. */
-static void put_colour(const flattener *flattener, const material *material, const struct aiColor4D *tint,
+/* `tint` is the vertex's own colour, or NULL. It is linear in glTF, and sRGB in the others. */
+static void put_colour(const materials *materials, const material *material, const struct aiColor4D *tint,
                        uint8_t colour[3])
 {
     const float tints[3] = {tint ? tint->r : 1, tint ? tint->g : 1, tint ? tint->b : 1};
     for (int i = 0; i < 3; i++) {
-        const double level = flattener->has_linear_colours ? srgb_of(material->colour[i] * tints[i])
-                                                           : srgb_of(material->colour[i]) * tints[i];
+        const double level = materials->is_gltf ? srgb_of(material->colour[i] * tints[i])
+                                                : srgb_of(material->colour[i]) * tints[i];
         colour[i] = (uint8_t)(exact_clamp(level, 0, 1) * UINT8_MAX + 0.5);
     }
 }
 
-static void put_vertices(const flattener *flattener, const struct aiMesh *part, const material *material,
+static void put_vertices(const materials *materials, const struct aiMesh *part, const material *material,
                          const placing *placing, soup_vertex *vertices)
 {
     const struct aiVector3D *lightmap = part->mTextureCoords[LIGHTMAP_UV_SET];
     const struct aiVector3D *uvs =
         part->mTextureCoords[material->uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? material->uv_set : 0];
-    flattener->materials.stock->has_uvs |= uvs != NULL;
-    flattener->materials.stock->has_lightmap |= lightmap != NULL;
+    materials->stock->has_uvs |= uvs != NULL;
+    materials->stock->has_lightmap |= lightmap != NULL;
 
     soup_vertex plain = {.image = material->image};
-    put_colour(flattener, material, NULL, plain.colour);
+    put_colour(materials, material, NULL, plain.colour);
     for (unsigned i = 0; i < part->mNumVertices; i++) {
         soup_vertex *vertex = &vertices[i];
         *vertex = plain;
@@ -67,7 +62,7 @@ static void put_vertices(const flattener *flattener, const struct aiMesh *part, 
         if (lightmap)
             memcpy(vertex->lightmap, &lightmap[i], sizeof vertex->lightmap);
         if (part->mColors[0])
-            put_colour(flattener, material, &part->mColors[0][i], vertex->colour);
+            put_colour(materials, material, &part->mColors[0][i], vertex->colour);
     }
 }
 
@@ -76,17 +71,17 @@ static bool has_triangles(const struct aiMesh *part)
     return part->mVertices && part->mFaces && (part->mPrimitiveTypes & aiPrimitiveType_TRIANGLE);
 }
 
-static sward_status add_part(flattener *flattener, const struct aiMesh *part, const placing *placing,
+static sward_status add_part(materials *materials, const struct aiMesh *part, const placing *placing,
                              sward_error *error)
 {
-    stock *stock = flattener->materials.stock;
+    stock *stock = materials->stock;
     material material;
-    TRY(material_read(&flattener->materials, part->mMaterialIndex, &material, error));
+    TRY(material_read(materials, part->mMaterialIndex, &material, error));
     const size_t first = stock_vertex_count(stock);
     soup_vertex *vertices = (void *)buffer_extend(&stock->vertices, part->mNumVertices * sizeof *vertices);
     if (!vertices)
         return out_of_memory(error);
-    put_vertices(flattener, part, &material, placing, vertices);
+    put_vertices(materials, part, &material, placing, vertices);
 
     const bool mirrored = placing_mirrors(placing);
     for (const struct aiFace *face = part->mFaces; face < part->mFaces + part->mNumFaces; face++) {
@@ -109,17 +104,17 @@ static const struct aiMesh *part_of(const struct aiScene *scene, const struct ai
     return part && has_triangles(part) ? part : NULL;
 }
 
-static sward_status add_node(flattener *flattener, const struct aiNode *node, const placing *parent,
+static sward_status add_node(materials *materials, const struct aiNode *node, const placing *parent,
                              sward_error *error)
 {
     const placing placing = placing_within(parent, &node->mTransformation);
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        const struct aiMesh *part = part_of(flattener->materials.scene, node, i);
+        const struct aiMesh *part = part_of(materials->scene, node, i);
         if (part)
-            TRY(add_part(flattener, part, &placing, error));
+            TRY(add_part(materials, part, &placing, error));
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
-        TRY(add_node(flattener, node->mChildren[i], &placing, error));
+        TRY(add_node(materials, node->mChildren[i], &placing, error));
     return SWARD_OK;
 }
 
@@ -178,14 +173,15 @@ static void turn_if_inside_out(stock *stock, report *report)
         memcpy(&triangles[i][1], (uint32_t[]){triangles[i][2], triangles[i][1]}, 2 * sizeof(uint32_t));
 }
 
-static sward_status add_scene(flattener *flattener, const double scale[3], sward_error *error)
+static sward_status add_scene(materials *materials, const double scale[3], sward_error *error)
 {
-    const struct aiScene *scene = flattener->materials.scene;
+    const struct aiScene *scene = materials->scene;
     census census = {0};
     if (scene->mRootNode)
         count_node(scene, scene->mRootNode, &census);
     if (census.triangles == 0)
-        return failure(error, SWARD_INVALID, "it has no triangles");
+        return failure(error, SWARD_INVALID,
+                       "it has no triangles; export it with faces, as points and lines grow no grass");
     if (census.triangles > GEOMETRY_MAX_TRIANGLES || census.vertices > MOST_VERTICES)
         return failure(
             error, SWARD_TOO_LARGE,
@@ -193,7 +189,7 @@ static sward_status add_scene(flattener *flattener, const double scale[3], sward
             (unsigned long long)census.triangles, (unsigned long long)census.vertices, GEOMETRY_MAX_TRIANGLES,
             (unsigned long long)MOST_VERTICES);
     const placing whole = upright(scene, placing_scaled(scale[0], scale[1], scale[2]));
-    return add_node(flattener, scene->mRootNode, &whole, error);
+    return add_node(materials, scene->mRootNode, &whole, error);
 }
 
 sward_status flatten(const import_request *request, stock *stock, report *report, sward_error *error)
@@ -201,10 +197,9 @@ sward_status flatten(const import_request *request, stock *stock, report *report
     shelf shelf = {.request = request};
     const struct aiScene *scene;
     TRY(mesh_file_read(&shelf, &scene, report, error));
-    flattener flattener = {.materials = {scene, &shelf, stock, .report = report},
-                           .has_linear_colours = strstr(shelf.alias, ".gl") != NULL};
-    const sward_status status = add_scene(&flattener, request->scale, error);
-    materials_end(&flattener.materials);
+    materials materials = {scene, &shelf, stock, report, .is_gltf = strstr(shelf.alias, ".gl") != NULL};
+    const sward_status status = add_scene(&materials, request->scale, error);
+    materials_end(&materials);
     aiReleaseImport(scene);
     TRY(status);
     turn_if_inside_out(stock, report);

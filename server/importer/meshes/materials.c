@@ -93,7 +93,8 @@ static void set_grey(material *material, float level)
 sward_status material_read(materials *materials, unsigned number, material *material, sward_error *error)
 {
     *material = (struct material){{GREY, GREY, GREY}, NO_IMAGE, .uv_scale = {1, 1}};
-    if (number >= materials->scene->mNumMaterials)
+    /* For a glTF's parts that have none, assimp appends a pure white material, on which no shape shows. */
+    if ((size_t)number + materials->is_gltf >= materials->scene->mNumMaterials)
         return SWARD_OK;
     const struct aiMaterial *given = materials->scene->mMaterials[number];
     struct aiColor4D colour;

@@ -21,6 +21,7 @@ typedef struct materials {
     const shelf *shelf;
     stock *stock;
     report *report;
+    bool is_gltf;
     json_t *images; /* from a texture's name to its image */
     size_t missing, left_out;
 } materials;

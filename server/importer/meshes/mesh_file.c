@@ -86,6 +86,8 @@ static sward_status identify(span bytes, const char *name, const char **format, 
     *format = mesh_format_of(bytes, name);
     if (!*format)
         return failure(error, SWARD_UNSUPPORTED, "a mesh must be a glTF, GLB, OBJ or FBX file");
+    if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff"))
+        return failure(error, SWARD_UNSUPPORTED, "it is UTF-16 text; save it as UTF-8");
     if (strcmp(*format, "glb") == 0)
         return check_glb(bytes, error);
     return strcmp(*format, "gltf") == 0 ? check_gltf(bytes, error) : SWARD_OK;
@@ -105,13 +107,32 @@ static sward_status identify_file(const input_file *file, const char **format, s
     return status;
 }
 
+/* Only its log tells that assimp has dropped faces. */
+static void on_log(const char *line, char *dropped)
+{
+    if (strstr(line, "out-of-range indices"))
+        *dropped = true;
+}
+
+static const struct aiScene *import_scene(shelf *shelf, report *report)
+{
+    char dropped = false;
+    struct aiFileIO io = shelf_io(shelf);
+    aiAttachLogStream(&(struct aiLogStream){on_log, &dropped});
+    const struct aiScene *scene =
+        aiImportFileEx(shelf->alias, aiProcess_Triangulate | aiProcess_GlobalScale, &io);
+    aiDetachAllLogStreams();
+    if (scene && dropped)
+        report_warning(report, "some of its triangles use a vertex that is not there, and were left out");
+    return scene;
+}
+
 sward_status mesh_file_read(shelf *shelf, const struct aiScene **scene, report *report, sward_error *error)
 {
     const char *format;
     TRY(identify_file(&shelf->request->files[0], &format, error));
     snprintf(shelf->alias, sizeof shelf->alias, "the-mesh.%s", format);
-    struct aiFileIO io = shelf_io(shelf);
-    *scene = aiImportFileEx(shelf->alias, aiProcess_Triangulate | aiProcess_GlobalScale, &io);
+    *scene = import_scene(shelf, report);
 
     const bool is_obj = strcmp(format, "obj") == 0;
     if (*scene && is_obj && shelf->missed[0])

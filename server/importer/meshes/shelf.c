@@ -39,11 +39,16 @@ static const char *last_part(const char *name)
     return slash ? slash + 1 : name;
 }
 
+static bool has_extension(const char *name, const char *extension)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && text_equal_any_case(dot, extension);
+}
+
 /* An OBJ is often renamed with its MTL, and goes on naming the old one. So any MTL is like any other. */
 static const char *unless_mtl(const char *name)
 {
-    const char *dot = strrchr(name, '.');
-    return dot && text_equal_any_case(dot, ".mtl") ? dot : name;
+    return has_extension(name, ".mtl") ? ".mtl" : name;
 }
 
 const input_file *shelf_find(const shelf *shelf, const char *name)
@@ -68,6 +73,16 @@ static FILE *stream_of(struct aiFile *file)
 static size_t on_read(struct aiFile *file, char *room, size_t size, size_t count)
 {
     return fread(room, size, count, stream_of(file));
+}
+
+/* Assimp would take a byte order mark for part of an OBJ's first line, and skip that line. */
+static size_t on_read_obj(struct aiFile *file, char *room, size_t size, size_t count)
+{
+    const bool at_start = ftell(stream_of(file)) == 0;
+    const size_t got = on_read(file, room, size, count);
+    if (at_start && got * size >= 3 && memcmp(room, "\xef\xbb\xbf", 3) == 0)
+        memset(room, '\n', 3);
+    return got;
 }
 
 static size_t on_tell(struct aiFile *file)
@@ -101,7 +116,8 @@ static struct aiFile *on_open(struct aiFileIO *io, const char *name, const char 
         free(file);
         return NULL;
     }
-    *file = (struct aiFile){on_read, .TellProc = on_tell, on_size, on_seek, .UserData = (void *)stream};
+    *file = (struct aiFile){has_extension(name, ".obj") ? on_read_obj : on_read, .TellProc = on_tell, on_size,
+                            on_seek, .UserData = (void *)stream};
     return file;
 }
 
