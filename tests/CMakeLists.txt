@@ -13,6 +13,18 @@ if(SWARD_PLACEMENT_ONLY OR NOT SWARD_DAEMON)
     return()
 endif()
 
+# Debian's own Python is the one that has Debian's modules. Only running the tests needs it.
+set(SWARD_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs the tests")
+
+# sward_python_test(<name> <script> [<property> <value>]...)
+function(sward_python_test name script)
+    get_filename_component(script ${script} ABSOLUTE)
+    add_test(NAME ${name} COMMAND ${SWARD_PYTHON} -B -m pytest -q -p no:cacheprovider ${script})
+    set(leaks suppressions=${PROJECT_SOURCE_DIR}/tests/render/mesa.supp:print_suppressions=0)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600
+        ENVIRONMENT "SWARD_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};LSAN_OPTIONS=${leaks}" ${ARGN})
+endfunction()
+
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
 add_executable(sward-bench ${bench_sources})
 target_link_libraries(sward-bench PRIVATE sward-atlas sward-scenes sward-files sward-link sward-runtime PkgConfig::libcurl PkgConfig::libpng m)
@@ -23,6 +35,7 @@ add_subdirectory(unit)
 add_subdirectory(fuzz)
 add_subdirectory(render)
 add_subdirectory(system)
+add_subdirectory(frozen)
 if(NOT SWARD_SANITIZE AND SWARD_RENDER)
     add_subdirectory(packaging)
 endif()

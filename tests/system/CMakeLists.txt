@@ -1,9 +1,6 @@
 add_executable(crowd crowd.c)
 target_link_libraries(crowd PRIVATE sward m)
 
-# Debian's own Python is the one that has Debian's modules. Only running the tests needs it.
-set(SWARD_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs the system tests")
-
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
     get_filename_component(name ${script} NAME_WE)
