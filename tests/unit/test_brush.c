@@ -222,6 +222,24 @@ TEST(pressure_scales_radius_and_strength)
     assert_int_equal(sweep_coverage(&sweep, 20480, 4000), BRUSH_ONE);
 }
 
+TEST(a_sphere_covers_any_plane_through_its_path_as_a_disc_covers_the_ground)
+{
+    for (int variant = 0; variant < 4; variant++) {
+        sward_brush given = half_strength(1);
+        given.pressure_scales_radius = given.pressure_scales_strength = variant & 1;
+        brush brush;
+        assert_int_equal(brush_from_public(&given, &brush, NULL), SWARD_OK);
+        const stroke_point from = {0, 0, 0, BRUSH_ONE / 2}, to = {variant & 2 ? 9000 : 0, 0, 0, BRUSH_ONE};
+        const sweep disc = sweep_between(&brush, from, to, 1), sphere = sweep_through(&brush, from, to, 1);
+        for (int64_t x = -5000; x < 14000; x += 37) {
+            uint16_t covered[2];
+            sweep_coverage_through(&sphere, (brush_place[]){{x, 0, 1500}, {x, 900, -1200}}, 2, covered);
+            assert_int_equal(covered[0], sweep_coverage(&disc, x, 1500));
+            assert_int_equal(covered[1], covered[0]);
+        }
+    }
+}
+
 TEST(the_first_stroke_makes_a_map_with_texels_within_a_metre)
 {
     scene scene;
@@ -274,6 +292,7 @@ int main(void)
         cmocka_unit_test(faint_strokes_reach_the_value_exactly_and_restore_returns_to_neutral),
         cmocka_unit_test(a_stroke_goes_on_across_terrains_that_touch),
         cmocka_unit_test(pressure_scales_radius_and_strength),
+        cmocka_unit_test(a_sphere_covers_any_plane_through_its_path_as_a_disc_covers_the_ground),
         cmocka_unit_test(the_first_stroke_makes_a_map_with_texels_within_a_metre),
         cmocka_unit_test(each_preset_tool_touches_only_its_own_texels),
     };
