@@ -18,7 +18,7 @@ add_library(sward-import STATIC
     resize.c texture.c
     formats/ascii_grid.c formats/exr_file.c formats/formats.c formats/geotiff.c formats/jpeg_file.c
     formats/png_file.c formats/raw_file.c formats/tga_file.c formats/tiff_file.c
-    meshes/carry.c meshes/flatten.c meshes/former.c meshes/materials.c meshes/mesh.c meshes/mesh_file.c
+    meshes/carry.c meshes/facing.c meshes/flatten.c meshes/former.c meshes/materials.c meshes/mesh.c meshes/mesh_file.c
     meshes/nearest.c meshes/shelf.c)
 target_include_directories(sward-import PUBLIC ..)
 target_link_libraries(sward-import

@@ -110,6 +110,27 @@ def test_a_mesh_that_is_wound_clockwise_follows_its_normals():
     assert made.volume() == pytest.approx(8) and "wound against its normals" in made.remarks
 
 
+INWARD = box().having(triangles=box().triangles[:, ::-1], normals=-box().normals)
+
+
+@pytest.mark.parametrize("mesh, scale, volume, remark", [
+    (INWARD, [4, 0.1, 4], 12.8, "1 of its objects faced inward with no room inside"),
+    (INWARD, [2, 1.5, 2], -48, "as in a room"),
+    (INWARD, [0.1, 0.1, 0.1], -0.008, "as in a room"),
+    (INWARD.having(triangles=INWARD.triangles[2:]), [4, 0.1, 4], -12.8 * 5 / 6, ""),
+    (joined(quad(), quad().having(triangles=quad().triangles[:, ::-1], normals=-quad().normals)), [1, 1, 1], 0, ""),
+], ids=["slab", "room", "model-of-a-room", "open", "two-sided-sheet"])
+def test_only_a_thin_closed_object_that_faces_inward_is_turned(mesh, scale, volume, remark):
+    made = Geometry({"a.glb": glb(mesh, nodes=[{"mesh": 0, "scale": scale}])})
+    assert made.volume() == pytest.approx(volume) and remark in made.remarks and bool(remark) == bool(made.remarks)
+    made.assert_normals_face_outside()
+
+
+def test_each_object_is_turned_on_its_own():
+    slab, room = {"mesh": 0, "scale": [4, 0.1, 4]}, {"mesh": 0, "scale": [2, 1.5, 2], "translation": [0, 1, 0]}
+    assert Geometry({"a.glb": glb(INWARD, nodes=[room, slab, room])}).volume() == pytest.approx(12.8 - 2 * 48)
+
+
 LIT = box(lightmap=True)
 
 

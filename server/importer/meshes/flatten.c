@@ -1,5 +1,6 @@
 #include "importer/meshes/flatten.h"
 
+#include "importer/meshes/facing.h"
 #include "importer/meshes/materials.h"
 #include "importer/meshes/mesh_file.h"
 
@@ -8,7 +9,6 @@
 
 #define LIGHTMAP_UV_SET 1
 #define MOST_VERTICES ((uint64_t)4 * GEOMETRY_MAX_TRIANGLES)
-#define INSIDE_OUT_SHARE 0.9 /* of the area, whose normals must oppose its corners' order */
 
 static xyz xyz_from(struct aiVector3D vector)
 {
@@ -113,6 +113,10 @@ static sward_status add_node(materials *materials, const struct aiNode *node, co
         if (part)
             TRY(add_part(materials, part, &placing, error));
     }
+    const stock_mark end = stock_end(materials->stock);
+    put_bytes(&materials->stock->objects, &end, sizeof end);
+    if (materials->stock->objects.failed)
+        return out_of_memory(error);
     for (unsigned i = 0; i < node->mNumChildren; i++)
         TRY(add_node(materials, node->mChildren[i], &placing, error));
     return SWARD_OK;
@@ -152,27 +156,6 @@ static placing upright(const struct aiScene *scene, placing placing)
     return placing;
 }
 
-/* Some engines wind their triangles clockwise, and export them so. The normals then say what was meant. */
-static void turn_if_inside_out(stock *stock, report *report)
-{
-    const soup_vertex *vertices = (const void *)stock->vertices.data;
-    uint32_t(*triangles)[3] = (void *)stock->indices.data;
-    double whole_m2 = 0, opposed_m2 = 0;
-    for (size_t i = 0; i < stock_triangle_count(stock); i++) {
-        const soup_vertex *a = &vertices[triangles[i][0]];
-        const xyz facing = xyz_facing(xyz_of(a->position), xyz_of(vertices[triangles[i][1]].position),
-                                      xyz_of(vertices[triangles[i][2]].position));
-        const double area_m2 = xyz_length(facing);
-        whole_m2 += isfinite(area_m2) ? area_m2 : 0;
-        opposed_m2 += isfinite(area_m2) && xyz_dot(facing, xyz_of(a->normal)) < 0 ? area_m2 : 0;
-    }
-    if (opposed_m2 <= whole_m2 * INSIDE_OUT_SHARE)
-        return;
-    report_guess(report, "its triangles are wound against its normals, so grass grows on the normals' side");
-    for (size_t i = 0; i < stock_triangle_count(stock); i++)
-        memcpy(&triangles[i][1], (uint32_t[]){triangles[i][2], triangles[i][1]}, 2 * sizeof(uint32_t));
-}
-
 static sward_status add_scene(materials *materials, const double scale[3], sward_error *error)
 {
     const struct aiScene *scene = materials->scene;
@@ -202,6 +185,6 @@ sward_status flatten(const import_request *request, stock *stock, report *report
     materials_end(&materials);
     aiReleaseImport(scene);
     TRY(status);
-    turn_if_inside_out(stock, report);
+    face_outward(stock, report);
     return SWARD_OK;
 }

@@ -5,10 +5,16 @@
 #include "importer/atlas/atlas.h"
 #include "importer/atlas/space.h"
 
+/* How far a stock had been filled. */
+typedef struct stock_mark {
+    size_t vertices, triangles;
+} stock_mark;
+
 /* Zeroed is empty. */
 typedef struct stock {
     buffer vertices; /* soup_vertex */
     buffer indices;  /* three uint32_t to a triangle */
+    buffer objects;  /* a stock_mark at the end of each of a file's objects */
     bool has_uvs, has_lightmap;
     size_t image_count;
     buffer images[GEOMETRY_MAX_IMAGES];
@@ -24,10 +30,16 @@ static inline size_t stock_triangle_count(const stock *stock)
     return stock->indices.size / (3 * sizeof(uint32_t));
 }
 
+static inline stock_mark stock_end(const stock *stock)
+{
+    return (stock_mark){stock_vertex_count(stock), stock_triangle_count(stock)};
+}
+
 static inline void stock_free(stock *stock)
 {
     buffer_free(&stock->vertices);
     buffer_free(&stock->indices);
+    buffer_free(&stock->objects);
     for (size_t i = 0; i < GEOMETRY_MAX_IMAGES; i++)
         buffer_free(&stock->images[i]);
 }
