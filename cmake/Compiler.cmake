@@ -29,6 +29,8 @@ endif()
 
 if(SWARD_SANITIZE)
     add_compile_options(-fsanitize=${SWARD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -UNDEBUG)
+    # A report needs only lines. The Debug build type has the rest, for a debugger.
+    add_compile_options($<$<NOT:$<CONFIG:Debug>>:-g1>)
     add_link_options(-fsanitize=${SWARD_SANITIZE})
 endif()
 

@@ -36,6 +36,11 @@ add_subdirectory(fuzz)
 add_subdirectory(render)
 add_subdirectory(system)
 add_subdirectory(frozen)
+
+# All that the tests with the label "threaded" run.
+add_custom_target(threaded-tests)
+add_dependencies(threaded-tests test-live test-undo swardd sward-cli crowd)
+
 if(NOT SWARD_SANITIZE AND SWARD_RENDER)
     add_subdirectory(packaging)
 endif()

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Completes PROGRAM in bash. A row is: the command so far or "-", a word that may follow, its kind, and its help.
 _PROGRAM_rows=(
 TABLE

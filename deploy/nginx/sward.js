@@ -29,7 +29,10 @@ function parse(text) {
   }
 }
 
-/** Passes the request on to a daemon. @param {Request} request @param {string} daemon @param {string} [body] */
+/**
+ * Passes the request on to a daemon.
+ * @param {Request} request @param {string} daemon @param {string} [body]
+ */
 function ask(request, daemon, body) {
   return request.subrequest("/sward/daemon", {
     args: `name=${daemon}`,
@@ -63,7 +66,10 @@ function relay(request, daemon, answer) {
   else reply(request, answer.status, parse(answer.responseText));
 }
 
-/** Lists what can be reached, and warns of the rest. @param {Request} request */
+/**
+ * Lists what can be reached, and warns of the rest.
+ * @param {Request} request
+ */
 async function listLevels(request) {
   const daemons = daemonsOf(request);
   const answers = await askEach(request, daemons);
@@ -84,7 +90,10 @@ async function listLevels(request) {
   reply(request, 200, all);
 }
 
-/** The first daemon makes it, and the others are given it. @param {Request} request */
+/**
+ * The first daemon makes it, and the others are given it.
+ * @param {Request} request
+ */
 async function createToken(request) {
   const daemons = daemonsOf(request);
   const first = await ask(request, daemons[0]);
@@ -99,7 +108,10 @@ async function createToken(request) {
     answers[failed])}; once that is mended, revoke ${made.name} and create it again`);
 }
 
-/** It succeeds only once no daemon has the token, so it can be repeated until then. @param {Request} request */
+/**
+ * It succeeds only once no daemon has the token, so it can be repeated until then.
+ * @param {Request} request
+ */
 async function revokeToken(request) {
   const daemons = daemonsOf(request);
   const answers = await askEach(request, daemons);
@@ -111,7 +123,10 @@ async function revokeToken(request) {
     `the token may still work, since ${troubleOf(daemons[failed], answers[failed])}; revoke it again`);
 }
 
-/** A daemon would keep the copy, where no request would find it. @param {Request} request */
+/**
+ * A daemon would keep the copy, where no request would find it.
+ * @param {Request} request
+ */
 async function copySnapshot(request) {
   const daemon = request.variables.sward_daemon;
   const asked = parse(request.requestText);
