@@ -139,6 +139,11 @@ static void advance(survey *survey)
     while (survey->error.status == SWARD_OK &&
            survey->next_surface < level_count(survey->level, ENTITY_SURFACE) &&
            survey->jobs_out < survey->stride.jobs_per_worker * survey->bakery->worker_count) {
+        /* A sector may have no meshes. */
+        if (chunks_of(survey->level, survey->next_surface) == 0) {
+            survey->next_surface++;
+            continue;
+        }
         sward_error error;
         const sward_status status = start_job(survey, &error);
         if (status == SWARD_NOT_READY && live_level_fetch_tiles(survey->live, &error) == SWARD_OK)
