@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -5,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "system"))
 pytest.register_assert_rewrite("harness", "records")
 
+import mesh_files  # noqa: E402
 from harness import Daemon  # noqa: E402
 
 
@@ -41,3 +44,17 @@ def token(hill: Daemon) -> str:
                    cwd=hill.folder, check=True, capture_output=True)
     hill.restart("--tls-cert", hill.folder / "own.pem", "--tls-key", hill.folder / "key.pem")
     return made
+
+
+@pytest.fixture
+def ruin(daemon: Daemon) -> Daemon:
+    """Level "a", whose sector "s" at (10, 2, -6) is overgrown all over. It has a level cube "box" of 2 m, with a
+    texture of 2 x 1 texels, and a copy "tilted" that is turned and stretched."""
+    picture = io.BytesIO()
+    Image.fromarray(np.array([[[200, 90, 60], [120, 120, 130]]], np.uint8)).save(picture, "PNG")
+    daemon.file("box.glb", mesh_files.glb(mesh_files.box(), texture=picture.getvalue()))
+    daemon.sward("level create a")
+    daemon.sward("sector add a/s box.glb origin=10,2,-6 density=16")
+    daemon.sward("mesh copy a box tilted at=6,1,-2 rotate=20,35,-50 scale=1,1.5,0.5")
+    daemon.sward("paint a/s --channel density --value 1 --radius 12 --hardness 1 12,3,-6")
+    return daemon

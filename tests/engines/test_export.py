@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from harness import BIN, Daemon
-from records import assert_same_blades, baked_blades, columns, roots_and_tips
+from records import assert_same_blades, baked_blades, columns, read_ply, roots_and_tips, sector_roots_and_tips
 
 HERE = Path(__file__).parent
 ORIGIN = np.array([100, 5, -40])
@@ -35,15 +35,6 @@ def assert_valid(path: Path, modules: Path) -> None:
     found = json.loads(subprocess.check_output(["node", HERE / "validate_gltf.js", path],
                                                env={**os.environ, "NODE_PATH": str(modules)}))
     assert (found["numErrors"], found["numWarnings"]) == (0, 0), found["messages"]
-
-
-def read_ply(path: Path) -> tuple[str, np.ndarray]:
-    head, body = path.read_bytes().split(b"end_header\n", 1)
-    lines = [line.split() for line in head.decode("ascii").splitlines()]
-    types = {"double": "<f8", "float": "<f4", "uint": "<u4", "uchar": "u1"}
-    points = np.frombuffer(body, [(line[2], types[line[1]]) for line in lines if line[0] == "property"])
-    assert ["element", "vertex", str(len(points))] in lines
-    return head.decode(), np.sort(points, order=["chunk", "id"])
 
 
 class Gltf:
@@ -97,6 +88,32 @@ def test_instances_put_each_root_and_tip_where_its_record_does(hill: Daemon, mod
     assert {node["name"] for node in gltf.nodes} == {"g/meadow-grass", "g/meadow-grass/dry", "g/flower", "g/flower/dry"}
     found = np.vstack([gltf.roots_and_tips(node) for node in gltf.nodes if "meadow" in node["name"]])
     assert_same_blades(found, roots_and_tips(blades, ORIGIN))
+
+
+def test_a_sector_has_grass_on_every_side(ruin: Daemon) -> None:
+    ruin.sward("sector add a/empty")
+    ruin.sward("mesh copy a box inside at=0.5,0,0.5 paintable=off")
+    blades = baked_blades(ruin, "s")
+    ruin.sward("export a -o live.ply")
+    ruin.sward("export baked -o baked.ply")
+    assert (ruin.folder / "live.ply").read_bytes() == (ruin.folder / "baked.ply").read_bytes()
+    points = read_ply(ruin.folder / "live.ply")[1]
+    assert np.allclose(columns(points, "x", "y", "z"), columns(blades, "x", "y", "z") + [10, 2, -6], atol=1e-6, rtol=0)
+    ruin.sward("export a --region 0,-9,12,0 -o box.ply")
+    box = read_ply(ruin.folder / "box.ply")[1]
+    normals, axes = columns(box, "nx", "ny", "nz"), columns(box, "axis_x", "axis_y", "axis_z")
+    assert np.allclose(((columns(box, "x", "y", "z") - [10, 3, -6]) * normals).sum(axis=1), 1, atol=1e-3)
+    assert len(np.unique(normals.round(), axis=0)) == 6 and ((axes * normals).sum(axis=1) > 0).all()
+    assert (axes[:, 1] > 0.5)[normals[:, 1] == 0].all()
+
+
+@pytest.mark.parametrize("upright", [0, 0.6, 1])
+def test_instances_on_a_sector_grow_along_their_axes(ruin: Daemon, modules: Path, upright: float) -> None:
+    ruin.sward(f"set a/s upright={upright}")
+    ruin.sward("export a -o all.glb")
+    assert_valid(ruin.folder / "all.glb", modules)
+    gltf = Gltf(ruin.folder / "all.glb")
+    assert_same_blades(np.vstack([gltf.roots_and_tips(node) for node in gltf.nodes]), sector_roots_and_tips(ruin))
 
 
 @pytest.mark.parametrize("coarseness", [0, 3])

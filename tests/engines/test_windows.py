@@ -66,6 +66,13 @@ def test_a_bake_loads_from_a_long_path_in_any_script(hill: Daemon, flags: list[s
     assert load(folder) == f"content {hill.contents()['g']}"
 
 
+@pytest.mark.parametrize("flags", [[], ["--inputs-only"]])
+def test_a_sector_has_the_same_blades(ruin: Daemon, flags: list[str]) -> None:
+    ruin.sward("bake a")
+    ruin.sward("fetch a baked", *flags)
+    assert load(ruin.folder / "baked") == f"content {ruin.contents()['s']}"
+
+
 def test_a_missing_payload_is_named(hill: Daemon) -> None:
     hill.sward("bake a")
     hill.sward("fetch a baked")

@@ -1,7 +1,8 @@
 /* Walking a region square by square, so that the scene holds little of it at a time. */
 #include "apps/cli/export.h"
 #include "apps/cli/progress.h"
-#include "model/terrain.h"
+#include "model/layout.h"
+#include "model/sector.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,9 +21,9 @@ typedef struct walk {
     double done, total; /* in blades at full density */
 } walk;
 
-/* What is to be walked of one surface. */
+/* What is to be walked of a terrain, or of one mesh of a sector. */
 typedef struct part {
-    uint32_t surface;
+    uint32_t surface, mesh;
     bounds box;
     double side_m, candidates;
 } part;
@@ -32,18 +33,45 @@ static double area_of(const bounds *box)
     return fmax(box->high[0] - box->low[0], 0) * fmax(box->high[2] - box->low[2], 0);
 }
 
-static part part_of(const surface *surface, const export_choice *choice)
+/* A square holds no root that is on its far edges, so the box must reach past the last. */
+static bounds with_margin(bounds box)
 {
-    part part = {surface->entity.id, terrain_bounds(surface),
-                 fmin(ceil(sqrt(BLADES_PER_SQUARE / surface->density)), SQUARE_MAX_SIDE_M), 0};
-    /* A square holds no root that is on its far edges. */
     for (int axis = 0; axis < 3; axis += 2) {
-        part.box.low[axis] = fmax(part.box.low[axis] - 1, choice->region.low[axis]);
-        part.box.high[axis] = fmin(part.box.high[axis] + 1, choice->region.high[axis]);
+        box.low[axis] -= 1;
+        box.high[axis] += 1;
     }
-    if (!choice->surface || strcmp(choice->surface, surface->entity.name) == 0)
-        part.candidates = area_of(&part.box) * surface->density;
-    return part;
+    return box;
+}
+
+/* `per_m2` is the most blades that there can be to a square metre, seen from above. */
+static void plan_part(walk *walk, part part, double per_m2, buffer *parts)
+{
+    for (int axis = 0; axis < 3; axis += 2) {
+        part.box.low[axis] = fmax(part.box.low[axis], walk->choice->region.low[axis]);
+        part.box.high[axis] = fmin(part.box.high[axis], walk->choice->region.high[axis]);
+    }
+    part.side_m = fmin(ceil(sqrt(BLADES_PER_SQUARE / per_m2)), SQUARE_MAX_SIDE_M);
+    part.candidates = area_of(&part.box) * per_m2;
+    if (part.candidates > 0)
+        put_bytes(parts, &part, sizeof part);
+    walk->total += part.candidates;
+}
+
+static void plan_surface(walk *walk, const surface *surface, buffer *parts)
+{
+    const uint32_t id = surface->entity.id;
+    if (walk->choice->surface && strcmp(walk->choice->surface, surface->entity.name) != 0)
+        return;
+    if (!surface_is_sector(surface)) {
+        plan_part(walk, (part){id, .box = with_margin(surface_bounds(surface))}, surface->density, parts);
+        return;
+    }
+    sector_for_each (each, surface->sector) {
+        const bounds box = with_margin(bounds_moved(each->bounds, surface->origin));
+        if (each->mesh->paintable)
+            plan_part(walk, (part){id, each->mesh->entity.id, .box = box},
+                      surface->density * each->area_m2 / area_of(&box), parts);
+    }
 }
 
 static int by_number(const void *first, const void *second)
@@ -53,13 +81,15 @@ static int by_number(const void *first, const void *second)
 }
 
 /* In order, so that the same grass makes the same file. */
-static void list_chunks(const sward_scene *scene, uint32_t surface, buffer *chunks)
+static void list_chunks(const sward_scene *scene, uint32_t surface, const placed_mesh *mesh, buffer *chunks)
 {
     buffer_clear(chunks);
     for (table_entry *entry = table_next(&scene->chunks, NULL); entry;
-         entry = table_next(&scene->chunks, entry))
-        if (CONTAINER_OF(entry, held_chunk, entry)->id.surface == surface)
-            put_bytes(chunks, CONTAINER_OF(entry, held_chunk, entry), sizeof(held_chunk));
+         entry = table_next(&scene->chunks, entry)) {
+        const held_chunk *held = CONTAINER_OF(entry, held_chunk, entry);
+        if (held->id.surface == surface && (!mesh || held->id.number - mesh->first_chunk < mesh->chunk_count))
+            put_bytes(chunks, held, sizeof *held);
+    }
     if (chunks->size > 0)
         qsort(chunks->data, chunks->size / sizeof(held_chunk), sizeof(held_chunk), by_number);
 }
@@ -103,17 +133,20 @@ static sward_status add_patch(walk *walk, export_patch patch, const bounds *squa
     return status;
 }
 
-static sward_status add_square(walk *walk, uint32_t surface_id, const bounds *square, sward_error *error)
+static sward_status add_square(walk *walk, const part *part, const bounds *square, sward_error *error)
 {
     const sward_scene *scene = walk->source->scene;
     const double half_x = (square->high[0] - square->low[0]) / 2,
                  half_z = (square->high[2] - square->low[2]) / 2;
     TRY(walk->source->look(walk->source->context, square->low[0] + half_x, square->low[2] + half_z,
                            hypot(half_x, half_z), error));
-    const surface *surface = level_surface(scene->level, surface_id);
-    if (!surface)
-        return failure(error, SWARD_CONFLICT, "a surface was removed during the export; run it again");
-    list_chunks(scene, surface_id, &walk->chunks);
+    const surface *surface = level_surface(scene->level, part->surface);
+    const placed_mesh *mesh =
+        surface && surface_is_sector(surface) ? sector_find_mesh(surface->sector, part->mesh) : NULL;
+    if (!surface || (part->mesh && !mesh))
+        return failure(error, SWARD_CONFLICT,
+                       "a surface or mesh was removed during the export; run it again");
+    list_chunks(scene, part->surface, mesh, &walk->chunks);
     const catalog *kinds = scene->level->catalogs[ENTITY_SPECIES];
     export_patch patch = {.surface = &surface->entity, .origin = surface->origin};
     for (size_t i = 0; i < kinds->count; i++) {
@@ -131,7 +164,7 @@ static sward_status add_part(walk *walk, const part *part, sward_error *error)
         for (square.low[0] = part->box.low[0]; square.low[0] < part->box.high[0];
              square.low[0] = square.high[0]) {
             square.high[0] = fmin(square.low[0] + part->side_m, part->box.high[0]);
-            TRY(add_square(walk, part->surface, &square, error));
+            TRY(add_square(walk, part, &square, error));
             walk->done += part->candidates * area_of(&square) / area_of(&part->box);
             progress_show(&walk->progress, walk->done, walk->total);
         }
@@ -142,12 +175,8 @@ static sward_status add_part(walk *walk, const part *part, sward_error *error)
 static sward_status add_parts(walk *walk, buffer *parts, sward_error *error)
 {
     const level *level = walk->source->scene->level;
-    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++) {
-        const part part = part_of(level_surface_at(level, i), walk->choice);
-        if (part.candidates > 0)
-            put_bytes(parts, &part, sizeof part);
-        walk->total += part.candidates;
-    }
+    for (size_t i = 0; i < level_count(level, ENTITY_SURFACE); i++)
+        plan_surface(walk, level_surface_at(level, i), parts);
     if (parts->failed)
         return out_of_memory(error);
     if (walk->total > CANDIDATES_MAX)
