@@ -5,11 +5,8 @@ target_include_directories(sward-replica PUBLIC . ${public_headers})
 target_link_libraries(sward-replica PUBLIC sward-wire)
 
 add_subdirectory(runtime)
-set(offline_parts sward-replica sward-runtime)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/instances/CMakeLists.txt)
-    add_subdirectory(instances)
-    list(APPEND offline_parts sward-instances)
-endif()
+add_subdirectory(instances)
+set(offline_parts sward-replica sward-runtime sward-instances)
 
 # libsward-runtime is libsward without the link, and so without any network library.
 sward_shared_library(sward-runtime-shared sward-runtime ${offline_parts})
@@ -29,9 +26,10 @@ if(SWARD_NETWORK)
 
     add_subdirectory(download)
     add_subdirectory(apps/cli)
-    add_subdirectory(apps/blender)
 endif()
 
+add_subdirectory(csharp)
+add_subdirectory(apps/blender)
 add_subdirectory(apps/examples)
 if(SWARD_RENDER)
     add_subdirectory(render)

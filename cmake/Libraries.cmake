@@ -84,3 +84,12 @@ function(sward_public_library target name alias summary)
         set_target_properties(${target}-static PROPERTIES EXPORT_NAME ${alias}-static)
     endif()
 endfunction()
+
+# sward_zip(<target> <file>...): packs sources of the current folder into share/<target>.zip.
+function(sward_zip target)
+    set(zip ${PROJECT_BINARY_DIR}/share/${target}.zip)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+    add_custom_command(OUTPUT ${zip} DEPENDS ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+        COMMAND ${CMAKE_COMMAND} -E tar cf ${zip} --format=zip ${ARGN} VERBATIM)
+    add_custom_target(${target} ALL DEPENDS ${zip})
+endfunction()
