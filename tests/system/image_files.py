@@ -237,7 +237,7 @@ def run_import(kind, files, **options):
             request["files"].append({"path": str(path), "name": name})
 
         done = subprocess.run(program(), input=json.dumps(request).encode(), capture_output=True, timeout=60)
-        assert done.stderr.decode() == ""
+        assert done.stderr.decode() == "", done.stderr.decode()
         answer = json.loads(done.stdout)
         assert done.returncode == ("error" in answer)
         if "error" in answer:

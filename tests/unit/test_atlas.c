@@ -166,7 +166,7 @@ TEST(texels_grow_until_the_mesh_fits_its_plot)
     assert_between(build(&pot, (atlas_wish){0.01, false}, &geometry).texel_m, 0.011, 0.016);
     assert_between(
         max_i32((int32_t)header_in(&geometry)->plot_width, (int32_t)header_in(&geometry)->plot_height),
-        ATLAS_USUAL_SIDE / 2, ATLAS_USUAL_SIDE);
+        ATLAS_USUAL_SIDE / 2.0, ATLAS_USUAL_SIDE);
     buffer_free(&geometry);
     pot_free(&pot);
 }

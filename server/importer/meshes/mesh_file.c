@@ -7,6 +7,17 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+/* Assimp leaks when it gives up on a file. That costs nothing in a process that is about to end. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+#define overlook_leaks(overlook) ((overlook) ? __lsan_disable() : __lsan_enable())
+#endif
+#endif
+#ifndef overlook_leaks
+#define overlook_leaks(overlook) ((void)0)
+#endif
+
 #define FILE_MAX_BYTES (1 << 30)
 
 #define damaged_mesh(error, cause) \
@@ -132,7 +143,9 @@ sward_status mesh_file_read(shelf *shelf, const struct aiScene **scene, report *
     const char *format;
     TRY(identify_file(&shelf->request->files[0], &format, error));
     snprintf(shelf->alias, sizeof shelf->alias, "the-mesh.%s", format);
+    overlook_leaks(true);
     *scene = import_scene(shelf, report);
+    overlook_leaks(false);
 
     const bool is_obj = strcmp(format, "obj") == 0;
     if (*scene && is_obj && shelf->missed[0])
