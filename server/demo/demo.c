@@ -79,7 +79,7 @@ static const demo_stroke countryside[] = {
 static const demo_stroke grounds[] = {
     {SWARD_CHANNEL_DRYNESS, 1,    11,   1,    0.45F, {11, 0, -4},   {12, 0, 6},    0,   0}, /* the barren side */
     {SWARD_CHANNEL_DENSITY, 0,    7,    0.9F, 0.4F,  {6, 0, -4},    {6, 0, 5},     0,   0},
-    {SWARD_CHANNEL_PRESETS, PRESET_WILDFLOWERS, 2.5F, 1, 1, {-10, 0, 9}, {-3, 0, 10}, 0, 0},
+    {SWARD_CHANNEL_PRESETS, PRESET_WILDFLOWERS, 1.6F, 1, 1, {-11, 0, 9}, {-5, 0, 11}, 0, 0},
     {SWARD_CHANNEL_DENSITY, 0,    2.7F, 1,    0.8F,  {-6, 0, -4},   {6, 0, -4},    0,   0}, /* under the paving */
     {SWARD_CHANNEL_DENSITY, 0,    2.7F, 1,    0.8F,  {-6, 0, 0},    {6, 0, 0},     0,   0},
     {SWARD_CHANNEL_DENSITY, 0,    2.7F, 1,    0.8F,  {-6, 0, 4},    {6, 0, 4},     0,   0},

@@ -34,7 +34,7 @@ static double between(masonry *masonry, double low, double high)
 static xyz next_colour(masonry *masonry)
 {
     const double warmth = between(masonry, 0, 1);
-    return xyz_times(xyz_step((xyz){150, 143, 130}, (xyz){16, 5, -10}, warmth), between(masonry, 0.84, 1.06));
+    return xyz_times(xyz_step((xyz){130, 124, 113}, (xyz){19, 6, -10}, warmth), between(masonry, 0.84, 1.06));
 }
 
 static uint32_t put_vertex(masonry *masonry, xyz at, xyz normal, xyz colour)

@@ -85,7 +85,11 @@ static const demo_stroke strokes[] = {
     {SWARD_CHANNEL_DENSITY, 1,     1.2F,  1, 0.6F,  {-7.6, 3.8, -6.3}, {-4.4, 1.7, -6.3}, 0,    0},
     {SWARD_CHANNEL_DENSITY, 1,     1.1F,  1, 0.6F,  {-8, 1.6, 6.3},    {-2.5, 1.1, 6.3},  0,    0},
     {SWARD_CHANNEL_DENSITY, 1,     1.1F,  1, 0.7F,  {-3.6, 5.3, 2.7},  {-1.8, 5.3, 2.7},  0,    0},
-    {SWARD_CHANNEL_PRESETS, PRESET_WILDFLOWERS, 3, 1, 1, {-2, 0, -3},  {-4, 0, 5},        0,    0},
+    {SWARD_CHANNEL_DENSITY, 0.2F,  1.3F,  1, 0.6F,  {-3.2, 0.3, -3.4}, {-3.2, 0.3, 1},    0,    0}, /* the steps */
+    {SWARD_CHANNEL_DENSITY, 0.25F, 1.5F,  1, 0.3F,  {-2.5, 0, -1},     {1, 0, -0.4},      0,    0},
+    {SWARD_CHANNEL_HEIGHT,  0.55F, 3,     1, 0.5F,  {-1.5, 0, -3},     {-1, 0, 4},        0,    0},
+    {SWARD_CHANNEL_PRESETS, PRESET_WILDFLOWERS, 1.6F, 1, 1, {-5.4, 0.6, -4}, {-4.6, 0, 5},    0, 0},
+    {SWARD_CHANNEL_PRESETS, PRESET_WILDFLOWERS, 1.2F, 1, 1, {-3.6, 5, 2.7},  {-2.6, 5, 2.7},  0, 0},
     {SWARD_CHANNEL_PRESETS, PRESET_UNDERGROWTH, 1.3F, 1, 1, {-7.4, 0.2, -5.4}, {-7.4, 0.2, 5}, 0, 0},
 };
 /* clang-format on */

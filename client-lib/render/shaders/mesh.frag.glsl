@@ -46,12 +46,12 @@ vec3 image_colour(sampler2D image, float per_m, vec3 world, vec3 shares)
 // Moss at the edge of the mask, and turf within it. A look of the mesh's own takes the place of both.
 vec3 enriched_colour(vec3 own, vec4 broad, vec4 fine, vec3 tint, float growth, float dryness)
 {
-    float cushions = 0.35 + 0.9 * fine.g + 0.9 * (fine.a - 0.3);
-    vec3 moss = land.living_colour * tint * mix(vec3(1), vec3(1.9, 1.5, 0.7), smoothstep(0.3, 0.7, broad.g));
+    float cushions = max(0.8 + 2.2 * (fine.g - 0.5) + 1.3 * (fine.a - 0.5), 0.15);
+    vec3 moss = land.living_colour * tint * mix(vec3(0.6, 0.74, 0.8), vec3(1.55, 1.35, 0.65), smoothstep(0.3, 0.7, broad.r));
     moss = mix(moss, 0.8 * land.dead_colour, dryness) * cushions;
     vec3 plain = mix(moss, turf_colour(broad, fine, fine.b, tint, dryness), 0.65 * smoothstep(0.5, 1.0, growth));
 #ifndef ENRICHED_TEXTURE
-    own *= cushions;
+    own *= 0.5 + 0.6 * cushions;
 #endif
     vec3 withered = land.dead_colour * (0.35 + 1.5 * dot(own, vec3(0.3, 0.55, 0.15)));
     return mix(plain, mix(own, withered, dryness), mesh.has_own_enriched);
@@ -68,6 +68,12 @@ vec3 lit(Side side)
     vec3 barren = colour, own = mesh.enriched_colour;
 #ifdef TEXTURE
     barren *= image_colour(barren_image, mesh.images_per_m.x, world, shares);
+    float relief = 1.0;
+#else
+    // Plain colour is weathered: stained, and pitted where it falls away from the sun.
+    barren *= (0.45 + 1.1 * broad.g) * (0.55 + 0.9 * fine.g) * (1.25 - 0.5 * fine.a);
+    vec4 sunward = laid_on(noise, (world + 0.014 * frame.sun_direction) / FINE_M, shares, -0.5);
+    float relief = clamp(1.0 + 2.6 * (fine.g - sunward.g) - 1.1 * (fine.a - sunward.a), 0.3, 1.7);
 #endif
 #ifdef ENRICHED_TEXTURE
     own *= image_colour(enriched_image, mesh.images_per_m.y, world, shares);
@@ -90,11 +96,11 @@ vec3 lit(Side side)
     float sun = sun_past_hills(position, n) * sun_past_meshes(position, side.face);
     sun *= sun_past_host(position + 0.03 * side.face);
     float shelter = growth * (1.0 - 0.5 * here.dryness);
-    float direct = max(dot(n, frame.sun_direction), 0.0) * sun;
+    float direct = max(dot(n, frame.sun_direction), 0.0) * sun * relief;
     direct *= sun_past_blades(position, 1.0 - 0.4 * shelter) * (1.0 - 0.3 * shelter * shelter);
 
     // Sunlit ground lights the walls and ceilings over it, which keeps their shade from looking flat.
-    vec3 bounced = frame.sun_light * vec3(0.42, 0.38, 0.3) * max(frame.sun_direction.y, 0.0) *
+    vec3 bounced = frame.sun_light * vec3(0.62, 0.56, 0.42) * max(frame.sun_direction.y, 0.0) *
                    (0.55 - 0.45 * n.y + 0.25 * dot(n.xz, frame.sun_direction.xz));
     vec3 lamps = lamplight(position, n, vec3(0), 0.0, vec3(0));
     vec3 around = (ambient_light(n) + bounced + lamps) * (1.0 - 0.25 * growth);
