@@ -156,11 +156,3 @@ void guest_leave(const guest *guest)
     glDepthMask(guest->depth_mask);
     glDepthFunc((GLenum)guest->integers[DEPTH_FUNCTION]);
 }
-
-void copy_known(void *to, const void *from, uint32_t their_size, size_t own_size)
-{
-    const size_t size = their_size < own_size ? their_size : own_size;
-    if (size > sizeof their_size)
-        memcpy((char *)to + sizeof their_size, (const char *)from + sizeof their_size,
-               size - sizeof their_size);
-}

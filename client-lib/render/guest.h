@@ -36,7 +36,4 @@ void guest_arrive(guest *guest, bool restores);
 
 void guest_leave(const guest *guest);
 
-/* Copies as much of a struct that begins with its size as both sides know, and leaves that size alone. */
-void copy_known(void *to, const void *from, uint32_t their_size, size_t own_size);
-
 #endif

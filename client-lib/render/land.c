@@ -79,7 +79,7 @@ static sward_status review_clearings(lands *lands, const sward_scene *scene, swa
     size_t at = 0;
     uint32_t volume;
     for (size_t i = 0; (volume = sward_scene_id(scene, SWARD_KIND_VOLUME, i)); i++) {
-        sward_clearing clearing;
+        sward_clearing clearing = {.size = sizeof clearing};
         if (!sward_scene_clearing(scene, volume, &clearing))
             continue;
         put_bytes(&found, &clearing, sizeof clearing);

@@ -1,6 +1,6 @@
 #include "render/lights.h"
 
-#include "render/guest.h"
+#include "base/sized.h"
 
 /* The Lights block of shaders/blocks.glsl. */
 typedef struct lights_block {
@@ -79,7 +79,7 @@ sward_status lights_update(lights *lights, const sward_frame *frame, sward_error
         sward_light known = sward_light_defaults(SWARD_LIGHT_POINT), *light = &known;
         if (size < offsetof(sward_light, to_shadow_map))
             return failure(error, SWARD_INVALID, "a light must start from sward_light_defaults");
-        copy_known(light, (const char *)frame->lights + i * size, size, sizeof known);
+        copy_sized(light, sizeof known, (const char *)frame->lights + i * size, size);
         const char *fault = fault_of(light, frame);
         if (fault)
             return failure(error, SWARD_INVALID, "light %u needs %s", i, fault);

@@ -1,4 +1,5 @@
 /* Drawing one pass of the frame that has begun. */
+#include "base/sized.h"
 #include "render/guest.h"
 #include "render/renderer.h"
 
@@ -145,7 +146,8 @@ static sward_status draw_pass(sward_renderer *renderer, const sward_pass *pass, 
 sward_status sward_renderer_draw(sward_renderer *renderer, const sward_pass *pass, sward_error *error)
 {
     sward_pass known = sward_pass_defaults(SWARD_PASS_FORWARD);
-    copy_known(&known, pass, pass->size, sizeof known);
+    if (!take_sized(&known, pass))
+        return failure(error, SWARD_INVALID, "a pass must start from sward_pass_defaults");
     if ((unsigned)known.type > SWARD_PASS_MOTION)
         return failure(error, SWARD_UNSUPPORTED, "this library has no pass %d", (int)known.type);
     if (!renderer->has_begun)

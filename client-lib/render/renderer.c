@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "base/sized.h"
 #include "render/guest.h"
 #include "render/noise.h"
 #include "render/settings.h"
@@ -80,7 +81,8 @@ sward_status sward_renderer_create(const sward_scene *scene, const sward_rendere
 {
     *renderer = NULL;
     sward_renderer_options known = sward_renderer_defaults();
-    copy_known(&known, options, options->size, sizeof known);
+    if (!take_sized(&known, options))
+        return failure(error, SWARD_INVALID, "the options must start from sward_renderer_defaults");
     TRY(gpu_check_context(error));
 
     sward_renderer *made = calloc(1, sizeof *made);
@@ -222,7 +224,8 @@ static sward_status begin(sward_renderer *renderer, const sward_frame *frame, bo
 sward_status sward_renderer_begin(sward_renderer *renderer, const sward_frame *frame, sward_error *error)
 {
     sward_frame known = sward_frame_defaults();
-    copy_known(&known, frame, frame->size, sizeof known);
+    if (!take_sized(&known, frame))
+        return failure(error, SWARD_INVALID, "a frame must start from sward_frame_defaults");
     guest guest;
     guest_arrive(&guest, renderer->restores_state);
     const sward_status status = begin(renderer, &known, renderer->has_begun, error);
@@ -242,5 +245,5 @@ void sward_renderer_get_counters(const sward_renderer *renderer, sward_render_co
 {
     sward_render_counters known = renderer->counters;
     known.bytes_uploaded = renderer->uploader.bytes;
-    copy_known(counters, &known, counters->size, sizeof known);
+    copy_sized(counters, counters->size, &known, sizeof known);
 }

@@ -45,6 +45,7 @@ sward_status volume_list_gather(volume_list *list, const sward_scene *scene, con
         high[i] = origin[i] + local->high[i];
     }
     sward_shader_volume found[MOST_VOLUMES];
+    found[0].size = sizeof found[0];
     size_t count = MOST_VOLUMES;
     TRY(sward_scene_shader_volumes(scene, low, high, found, &count, error));
 

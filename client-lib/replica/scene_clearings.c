@@ -3,6 +3,7 @@
 #include "sward/looks.h"
 
 #include "base/exact.h"
+#include "base/sized.h"
 
 #define LANES 1
 #include "placement/kernel/volumes.h"
@@ -22,11 +23,12 @@ bool sward_scene_clearing(const sward_scene *scene, uint32_t volume, sward_clear
         return false;
     const hash128 settings = hash_bytes(&found->shape, sizeof *found - offsetof(struct volume, shape));
     const bounds box = volume_bounds(found);
-    *clearing = (sward_clearing){
+    sward_clearing whole = {
         .volume = volume,
         .revision = hash_pair(settings, entity_attachment_hash(&found->entity, VOLUME_POINTS)).low};
-    memcpy(clearing->low, box.low, sizeof box.low);
-    memcpy(clearing->high, box.high, sizeof box.high);
+    memcpy(whole.low, box.low, sizeof box.low);
+    memcpy(whole.high, box.high, sizeof box.high);
+    copy_sized(clearing, clearing->size, &whole, sizeof whole);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "sward/looks.h"
 
 #include "base/exact.h"
+#include "base/sized.h"
 
 #include <string.h>
 
@@ -33,9 +34,8 @@ static sward_plant plant_of(const entity *species)
 void sward_scene_plant(const sward_scene *scene, uint32_t species, sward_plant *plant)
 {
     const struct species *found = level_species(scene->level, species);
-    sward_plant whole = found ? plant_of(&found->entity) : (sward_plant){0};
-    whole.size = plant->size < sizeof whole ? plant->size : sizeof whole;
-    memcpy(plant, &whole, whole.size);
+    const sward_plant whole = found ? plant_of(&found->entity) : (sward_plant){0};
+    copy_sized(plant, plant->size, &whole, sizeof whole);
 }
 
 double sward_scene_preset_share(const sward_scene *scene, uint32_t preset, uint32_t species)
@@ -110,6 +110,9 @@ static sward_shader_volume shader_volume_of(const volume *volume)
 sward_status sward_scene_shader_volumes(const sward_scene *scene, const double low[3], const double high[3],
                                         sward_shader_volume *volumes, size_t *count, sward_error *error)
 {
+    const uint32_t size = *count > 0 ? volumes->size : sizeof *volumes;
+    if (size <= sizeof size)
+        return failure(error, SWARD_INVALID, "the first of the volumes needs its size set");
     const volume_index *index = scene->level->volumes;
     const bounds box = {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
     buffer found = {0};
@@ -117,15 +120,19 @@ sward_status sward_scene_shader_volumes(const sward_scene *scene, const double l
     const uint32_t *places = (const void *)found.data;
     const bool failed = found.failed;
 
+    char *const room = (char *)volumes;
     size_t first = *count;
     while (!failed && left > 0 && first > 0) {
         const volume *volume = index->ordered[places[--left]].volume;
-        if (volume_renders(volume))
-            volumes[--first] = shader_volume_of(volume);
+        if (!volume_renders(volume))
+            continue;
+        sward_shader_volume whole = shader_volume_of(volume);
+        whole.size = size;
+        memcpy(room + --first * size, &whole, size < sizeof whole ? size : sizeof whole);
     }
     *count -= first;
     if (*count > 0)
-        memmove(volumes, volumes + first, *count * sizeof *volumes);
+        memmove(room, room + first * size, *count * size);
     buffer_free(&found);
     return failed ? out_of_memory(error) : SWARD_OK;
 }

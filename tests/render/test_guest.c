@@ -1,5 +1,6 @@
 /* The renderer in an engine's context, and its shader source in an engine's renderer. */
 #include "base/embedded.h"
+#include "render/stomp/stomps.h"
 #include "studio.h"
 
 #include <epoxy/gl.h>
@@ -133,7 +134,7 @@ static void the_hosts_state_makes_no_difference_and_is_given_back(void **state)
     options.shadow_map_size = 512;
     sward_renderer *renderer;
     stomp_the_middle(studio);
-    sward_stomps_read(studio->stomps, FIELD, 4, 4, (float[4]){0});
+    stomps_read(studio->stomps, FIELD, 4, 4, (float[4]){0});
     MUST(sward_renderer_create(&studio->scene, &options, &renderer, &error));
     MUST(sward_renderer_begin(renderer, &studio->frame, &error));
     MUST(sward_renderer_draw(renderer, &studio->pass, &error));
@@ -241,6 +242,37 @@ static void an_engine_draws_the_same_blades_from_the_records_and_the_source(void
     assert_null(sward_shader_source("pose.glsl"));
 }
 
+/* A program that was built for another version has shorter or longer structs. */
+static void structs_of_other_sizes_are_read_and_written_as_far_as_both_sides_know(void **state)
+{
+    studio *studio = *state;
+    sward_error error;
+    studio->frame.size = offsetof(sward_frame, beat);
+    studio->frame.beat_strength = -1;
+    assert_int_equal(sward_renderer_begin(studio->renderer, &studio->frame, &error), SWARD_OK);
+    studio->frame.size = sizeof studio->frame;
+    assert_int_equal(sward_renderer_begin(studio->renderer, &studio->frame, &error), SWARD_INVALID);
+    studio->frame.size = 0;
+    assert_int_equal(sward_renderer_begin(studio->renderer, &studio->frame, &error), SWARD_INVALID);
+    assert_non_null(strstr(error.message, "sward_frame_defaults"));
+
+    for (uint32_t id = 2; id <= 3; id++) {
+        edit_put_create(&studio->edit, ENTITY_VOLUME, id, "");
+        studio_set(studio, ENTITY_VOLUME, id, "wind", id);
+    }
+    studio_apply(studio);
+    struct {
+        sward_shader_volume known;
+        double later;
+    } volumes[3] = {{.known.size = sizeof volumes[0]}};
+    size_t count = COUNT_OF(volumes);
+    assert_int_equal(sward_scene_shader_volumes(&studio->scene, (double[]){-1, -1, -1}, (double[]){1, 1, 1},
+                                                &volumes[0].known, &count, &error),
+                     SWARD_OK);
+    assert_int_equal(count, 2);
+    assert_true(volumes[0].known.wind == 2 && volumes[1].known.wind == 3 && volumes[0].later == 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +280,7 @@ int main(void)
         studio_test(an_engine_brings_its_matrix_viewport_and_depth),
         studio_test(an_orthographic_camera_sees_the_grass),
         studio_test(an_engine_draws_the_same_blades_from_the_records_and_the_source),
+        studio_test(structs_of_other_sizes_are_read_and_written_as_far_as_both_sides_know),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* The stomp map, read back texel by texel. Texels are 1/8 m apart, and the places here lie on them. */
+#include "render/stomp/stomps.h"
 #include "studio.h"
 
 #include <math.h>
@@ -13,7 +14,7 @@ typedef struct texel {
 static texel texel_on(studio *studio, uint32_t surface, double x, double z)
 {
     float rgba[4];
-    sward_stomps_read(studio->stomps, surface, x, z, rgba);
+    stomps_read(studio->stomps, surface, x, z, rgba);
     return (texel){rgba[0], rgba[1], rgba[2], rgba[3]};
 }
 

@@ -1,4 +1,5 @@
-/* What a renderer reads from a scene beside settings, maps and blades. */
+/* What a renderer reads from a scene beside settings, maps and blades. A program that draws with
+ * libsward-render needs none of it. */
 #ifndef SWARD_LOOKS_H
 #define SWARD_LOOKS_H
 
@@ -8,6 +9,7 @@
 extern "C" {
 #endif
 
+/* The values of a species' setting "form". */
 typedef enum sward_form {
     SWARD_FORM_BLADE = 0,
     SWARD_FORM_FLOWER = 1,
@@ -48,6 +50,7 @@ SWARD_API void sward_scene_run_tiers(const sward_scene *scene, uint32_t surface,
 
 /* A volume that acts on density or height, and so can leave the ground bare. */
 typedef struct sward_clearing {
+    uint32_t size; /* set this to the size of the struct */
     uint32_t volume;
     uint64_t revision;      /* changes when the volume does */
     double low[3], high[3]; /* its bounds in the world */
@@ -63,7 +66,9 @@ SWARD_API sward_status sward_scene_read_clearings(const sward_scene *scene, uint
 
 /* A box, sphere or capsule that acts on dryness or wind, in the world. */
 typedef struct sward_shader_volume {
-    uint32_t shape, mode; /* as the settings of those names */
+    uint32_t size;  /* in the first of an array, set this to the size of the struct */
+    uint32_t shape; /* 0, 1 or 2, in that order */
+    uint32_t mode;  /* 0 multiplies, 1 adds and 2 overrides */
     double centre[3];
     double axes[3][3]; /* its own X, Y and Z */
     double half_m[3];  /* along them; a capsule's are its radius, half its height and its radius */

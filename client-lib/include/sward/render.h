@@ -117,7 +117,8 @@ typedef struct sward_frame {
     double time_s; /* within 1e12; moves wind and clouds; equal frames of equal scenes give equal pictures */
     double detail; /* multiplies the distances at which grass thins and coarsens; may be INFINITY */
 
-    /* These add to the level's sun, except that the first directional light takes its place. */
+    /* These add to the level's sun, except that the first directional light takes its place. All have
+     * the first's `size`. */
     const sward_light *lights;
     uint32_t light_count;
     uint32_t shadow_map; /* 0, or the host's 2D depth texture, with GL_COMPARE_REF_TO_TEXTURE */

@@ -38,9 +38,10 @@ typedef struct sward_runtime_options {
     const char *folder;
     const sward_files *files;
 
-    bool fallback;       /* place the blades of an invalid bake from its inputs; off by default */
-    bool full_check;     /* check every byte on opening; otherwise each run is checked as it is read */
-    uint32_t gpu_stride; /* the size of the game's GPU record; by default, that of sward_gpu_blade */
+    bool fallback;   /* place the blades of an invalid bake from its inputs; off by default */
+    bool full_check; /* check every byte on opening; otherwise each run is checked as it is read */
+    uint32_t
+        gpu_stride; /* a bake for a GPU record of another size is invalid; sward_gpu_blade's by default */
 
     sward_event_function *on_event; /* may be NULL */
     void *user;
@@ -88,6 +89,7 @@ SWARD_API sward_area sward_area_around(double x, double z, double radius_m);
  * the last one arrives, SWARD_EVENT_SYNCED follows. A call with nothing to do reads nothing. */
 SWARD_API sward_status sward_runtime_load(sward_runtime *runtime, const sward_area *area, sward_error *error);
 
+/* The runtime's own, so it may gain members without a `size`. */
 typedef struct sward_run {
     uint32_t surface, chunk, species;
     uint32_t count; /* never 0; lower it to take a leading part, which covers the chunk evenly */

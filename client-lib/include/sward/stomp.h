@@ -1,5 +1,5 @@
-/* Stomping, in libsward-render: passing objects bend and flatten grass, which then recovers. It is all on the
- * GPU, and none of it is saved, baked or sent.
+/* Stomping, in libsward-render: passing objects bend and flatten the grass of terrains, which then recovers.
+ * It is all on the GPU, and none of it is saved, baked or sent.
  *
  *     sward_error error;
  *     sward_stomps *stomps;
@@ -102,7 +102,8 @@ typedef struct sward_stomp_source {
 SWARD_API sward_stomp_source sward_stomp_source_defaults(void);
 
 /* Once a frame: lets `elapsed_s` of recovery pass, then stamps the sources. One that is missing has lost
- * contact. A source that makes no sense is counted as invalid, and is no error. */
+ * contact. A source that makes no sense is counted as invalid, and is no error. All have the first's `size`.
+ */
 SWARD_API sward_status sward_stomps_update(sward_stomps *stomps, const sward_stomp_source *sources,
                                            size_t count, double elapsed_s, sward_error *error);
 
@@ -150,11 +151,6 @@ typedef struct sward_stomp_map {
  * metres from its origin. */
 SWARD_API bool sward_stomps_map(const sward_stomps *stomps, uint32_t surface, const float within_m[4],
                                 sward_stomp_map *map);
-
-/* Reads back the texel nearest to world X and Z, for tools and tests: it waits for the GPU. Rest is all zero.
- */
-SWARD_API void sward_stomps_read(const sward_stomps *stomps, uint32_t surface, double x, double z,
-                                 float rgba[4]);
 
 #ifdef __cplusplus
 }

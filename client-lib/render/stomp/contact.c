@@ -1,7 +1,7 @@
 #include "render/stomp/contact.h"
 
 #include "base/array.h"
-#include "render/guest.h"
+#include "base/sized.h"
 #include "render/settings.h"
 
 #include <cglm/cglm.h>
@@ -142,7 +142,7 @@ static void ellipse_point(const contact *contact, const float radii_m[2], int st
 bool sward_stomp_outline(const sward_stomp_source *source, double lines[SWARD_STOMP_OUTLINE_LINES][2][3])
 {
     sward_stomp_source known = sward_stomp_source_defaults();
-    copy_known(&known, source, source->size, sizeof known);
+    copy_sized(&known, sizeof known, source, source->size);
     contact contact;
     if (!contact_of(&known, &contact))
         return false;

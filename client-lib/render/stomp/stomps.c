@@ -1,6 +1,7 @@
 /* The public calls of stomping, and the order of an update. */
-#include "sward/stomp.h"
+#include "render/stomp/stomps.h"
 
+#include "base/sized.h"
 #include "render/guest.h"
 #include "render/shaders.h"
 #include "render/stomp/press.h"
@@ -41,7 +42,8 @@ sward_status sward_stomps_configure(sward_stomps *stomps, const sward_stomp_opti
                                     sward_error *error)
 {
     sward_stomp_options known = sward_stomp_defaults();
-    copy_known(&known, options, options->size, sizeof known);
+    if (!take_sized(&known, options))
+        return failure(error, SWARD_INVALID, "the options must start from sward_stomp_defaults");
     const struct {
         const char *name;
         float value, least, most;
@@ -199,7 +201,7 @@ static sward_status gather_stamps(sward_stomps *stomps, const sward_stomp_source
     /* The host's sources are as far apart as its own struct is large. */
     for (size_t i = 0; i < count; i++) {
         sward_stomp_source known = sward_stomp_source_defaults();
-        copy_known(&known, (const char *)sources + i * sources->size, sources->size, sizeof known);
+        copy_sized(&known, sizeof known, (const char *)sources + i * sources->size, sources->size);
         ++*consider(stomps, &known);
     }
     return stomps->terrains.failed || stomps->stamps.failed ? out_of_memory(error) : SWARD_OK;
@@ -279,7 +281,7 @@ void sward_stomps_get_counters(const sward_stomps *stomps, sward_stomp_counters 
     sward_stomp_counters known = stomps->counters;
     known.tiles_awake = stomps->atlas.awake;
     known.tiles_evicted = stomps->atlas.evicted;
-    copy_known(counters, &known, counters->size, sizeof known);
+    copy_sized(counters, counters->size, &known, sizeof known);
 }
 
 bool sward_stomps_map(const sward_stomps *stomps, uint32_t surface, const float within_m[4],
@@ -290,11 +292,11 @@ bool sward_stomps_map(const sward_stomps *stomps, uint32_t surface, const float 
     if (!pages || list_is_empty(&pages->awake) || (within_m && !stomp_pages_any(pages, within_m)))
         return false;
     const sward_stomp_map known = {0, pages->texel_m, pages->texture, atlas->now.map, atlas->before.map};
-    copy_known(map, &known, map->size, sizeof known);
+    copy_sized(map, map->size, &known, sizeof known);
     return true;
 }
 
-void sward_stomps_read(const sward_stomps *stomps, uint32_t surface, double x, double z, float rgba[4])
+void stomps_read(const sward_stomps *stomps, uint32_t surface, double x, double z, float rgba[4])
 {
     memset(rgba, 0, 4 * sizeof *rgba);
     const stomp_pages *pages = stomp_pages_find(&stomps->atlas, surface);
