@@ -172,10 +172,11 @@ static sward_status try_terrain(visit *visit, const terrain *terrain, sward_fram
 
 sward_status frame_level(visit *visit, sward_frame *frame, sward_error *error)
 {
+    bool aimed, has_grass;
+    TRY(frame_sectors(visit, frame, &aimed, &has_grass, error));
     terrain terrains[MOST_TERRAINS + 1];
     const size_t count = find_largest(visit->scene, terrains);
-    bool aimed = false, has_grass = false;
     for (size_t i = 0; i < count && !has_grass; i++)
         TRY(try_terrain(visit, &terrains[i], frame, &aimed, &has_grass, error));
-    return has_grass ? SWARD_OK : frame_sectors(visit, frame, error);
+    return SWARD_OK;
 }

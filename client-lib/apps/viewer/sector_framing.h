@@ -4,8 +4,9 @@
 
 #include "apps/viewer/visit.h"
 
-/* Shows the largest sector and those around it, from the side that has most grass. If that is too far off for
- * blades to be seen, it goes up to some. Leaves the frame alone if no sector has a mesh. */
-sward_status frame_sectors(visit *visit, sward_frame *frame, sward_error *error);
+/* Shows the largest sector and those around it, from the side with the most to see; or, if that is far, the
+ * lushest place on them. With no meshes, it leaves the camera alone and `*aimed` false. */
+sward_status frame_sectors(visit *visit, sward_frame *frame, bool *aimed, bool *shows_grass,
+                           sward_error *error);
 
 #endif
