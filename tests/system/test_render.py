@@ -1,7 +1,8 @@
-"""sward render and sward view, on live levels and on bakes."""
+"""sward render and sward view, on live levels and on bakes, and the example game."""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import time
@@ -9,7 +10,7 @@ import time
 import numpy as np
 import pytest
 from harness import BIN, PATIENCE, read_line
-from PIL import Image
+from PIL import Image, ImageGrab
 
 pytestmark = pytest.mark.skipif(not (BIN / "sward-render").exists(), reason="built without the renderer")
 
@@ -27,6 +28,17 @@ def quick_shaders(monkeypatch):
 def plot(daemon):
     daemon.sward("level create a")
     daemon.sward("terrain add a/g --flat --size 16,16 --map-size 32,32 density=12")
+    return daemon
+
+
+# A floor of 8 m by 8 m, and a wall across it at x = 6.
+YARD = "v 0 0 0\nv 0 0 8\nv 8 0 8\nv 8 0 0\nf 1 2 3 4\nv 6 0 0\nv 6 0 8\nv 6 2 8\nv 6 2 0\nf 5 6 7 8\n"
+
+
+@pytest.fixture
+def yard(daemon):
+    daemon.sward("level create a")
+    daemon.sward("sector add a/s", daemon.file("yard.obj", YARD), "origin=100,50,100", "density=24")
     return daemon
 
 
@@ -81,6 +93,27 @@ def test_a_trail_shows_where_someone_ran_and_nowhere_else(plot):
     assert apart[:, 44:52].mean() > 0.1 and not apart[:, :16].any()
     assert "200 m" in plot.refusal("render a -o picture.png --trail 0,0,0,900", status=2)
     assert "no ground" in plot.run(*"render a -o picture.png --size 8,8 --trail 90,0,99,0".split(), *flags).stderr
+
+
+def test_a_level_or_bake_of_sectors_alone_is_framed_whole(yard):
+    yard.sward("paint a/s --channel density --value 1 --radius 2 103,50,104")
+    yard.sward("bake a")
+    yard.sward("fetch a baked")
+    covered = rendered(yard, "a", "--pass", "depth").any(axis=2)
+    assert covered.mean() > 0.1 and not (covered[[0, -1]].any() or covered[:, [0, -1]].any())
+    assert (rendered(yard, "baked", "--pass", "depth").any(axis=2) == covered).all()
+
+
+def test_a_sector_is_framed_before_a_terrain_once_grass_shows_on_it(yard):
+    def framed_x():
+        return yard.sward("render a -o picture.png --size 8,8 --pass depth")["target"][0]
+
+    yard.sward("terrain add a/g --flat --size 16,16 density=4")
+    assert framed_x() < 16
+    yard.sward("paint a/s --channel density --value 1 --radius 2 103,50,104")
+    assert framed_x() == pytest.approx(104, abs=0.5)
+    yard.sward("set a/g origin=0,80,0 size=400,400")
+    assert framed_x() > 150
 
 
 @pytest.mark.parametrize("program", ["swardd", "swardd-import", "sward"])
@@ -182,3 +215,54 @@ def test_a_bake_is_viewed_with_no_daemon_and_a_drag_orbits_it(plot, screen):
     screen.await_title("drawing")
     ended = screen.quit()
     assert ended["blades_drawn"] > 0 and ended["target"] == [8, 0, 8] and ended["eye"][0] < 5
+
+
+def test_a_body_walks_on_a_sectors_floor_and_stops_at_its_wall(yard, screen):
+    screen.open(yard, "a", "--walk", "--pass", "depth", "--eye", "101,52,104", "--target", "105.3,51,104")
+    screen.await_title("walking, drawing")
+    screen.do("keydown", "shift", "keydown", "w", "sleep", "0.7", "keyup", "w", "keyup", "shift")
+    x, y, _ = screen.quit()["target"]
+    assert 105.3 <= x <= 105.76 and y == pytest.approx(51.6)
+
+
+@pytest.fixture
+def ball(yard):
+    """The start of the example's command, on a bake of the yard whose daemon has stopped."""
+    yard.sward("bake a")
+    yard.sward("fetch a baked")
+    yard.stop()
+    return [BIN / "example-ball", yard.folder / "baked"]
+
+
+def play(ball, save, beats):
+    """The enrichment and the blades at each bar."""
+    done = subprocess.run([*ball, save, str(beats), "--no-window"], capture_output=True, text=True, check=True)
+    return [(float(share), int(blades)) for share, blades in re.findall(r"([\d.]+) % enriched, (\d+)", done.stdout)]
+
+
+def test_the_ball_spreads_grass_and_a_save_brings_it_back(ball, tmp_path):
+    save = tmp_path / "ball.save"
+    bars = play(ball, save, 32)
+    assert len(bars) == 9 and bars[0] == (0, 0)
+    assert all(later[0] > earlier[0] + 0.5 and later[1] > earlier[1] for earlier, later in zip(bars, bars[1:]))
+    assert play(ball, save, 0) == bars[-1:]
+
+    save.write_bytes(save.read_bytes()[:-1])
+    refused = subprocess.run([*ball, save, "0", "--no-window"], capture_output=True, text=True)
+    assert refused.returncode == 1 and "saved mask" in refused.stderr
+
+
+def test_the_ball_and_its_grass_show_in_its_window(ball, screen, tmp_path):
+    def shows_both():
+        pixels = np.array(ImageGrab.grab(xdisplay=screen.env["DISPLAY"])).astype(int)
+        red, green, blue = pixels.transpose(2, 0, 1)
+        return (red > 2 * green).sum() > 20 and (green > np.maximum(red, blue) + 12).sum() > 100
+
+    screen.viewer = subprocess.Popen([*ball, tmp_path / "ball.save"], env=screen.env, stdout=subprocess.PIPE)
+    deadline = time.monotonic() + PATIENCE
+    while not shows_both():
+        assert screen.viewer.poll() is None and time.monotonic() < deadline
+        time.sleep(0.1)
+    screen.do("mousemove", "60", "60", "key", "Escape")
+    assert b"saved" in screen.viewer.communicate(timeout=PATIENCE)[0]
+    assert play(ball, tmp_path / "ball.save", 0)[0][1] > 0
