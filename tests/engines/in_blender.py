@@ -7,11 +7,11 @@ from typing import Any
 import bpy
 import numpy as np
 import pytest
-from mathutils import Vector
+from mathutils import Matrix, Vector
 from PIL import Image
 
 from harness import BIN, Daemon
-from records import assert_same_blades, baked_blades, roots_and_tips
+from records import assert_same_blades, baked_blades, roots_and_tips, sector_roots_and_tips
 
 ORIGIN = np.array([100, 5, -40])
 
@@ -86,6 +86,21 @@ def sculpt(x: float, z: float, by: tuple[float, float, float], name: str = "g") 
     for vertex in shown.data.vertices:
         if ((vertex.co + shown.location).xy - Vector((x, -z))).length < 3.1:
             vertex.co += Vector(by)
+
+
+def picture_from_above(daemon: Daemon, centre: tuple[float, float], width_m: float, *pixels: int) -> np.ndarray:
+    scene = bpy.context.scene
+    if not scene.camera:
+        bpy.ops.object.light_add(type="SUN")
+        bpy.context.object.data.energy = 3
+        bpy.ops.object.camera_add(location=(*centre, 40))
+        scene.camera = bpy.context.object
+    scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", width_m
+    scene.render.resolution_x, scene.render.resolution_y = pixels
+    scene.render.engine, scene.render.filepath = "CYCLES", str(daemon.folder / "top.png")
+    scene.cycles.samples, scene.cycles.use_denoising = 4, False
+    bpy.ops.render.render(write_still=True)
+    return np.array(Image.open(daemon.folder / "top.png"))[..., :3]
 
 
 @pytest.mark.parametrize("library", LIBRARIES)
@@ -199,6 +214,116 @@ def test_any_mesh_can_become_a_terrain(daemon: Daemon, library: str) -> None:
     assert np.allclose(roots[:, 1], 4 - (abs(roots[:, 0] - 10) + abs(roots[:, 2] + 20)) / 2, atol=0.02)
 
 
+def assert_grass_stands_on(*names: str, mirror: int = 1) -> None:
+    """Every root is on one of the objects, and each of those has some."""
+    objects, roots = [bpy.data.objects[name] for name in names], shown_blades(mirror=mirror)[::7, :3]
+    gaps = np.zeros((len(roots), len(objects)))
+    for row, (x, y, z) in enumerate(roots):
+        root = Vector((mirror * x, -z, y))
+        for column, each in enumerate(objects):
+            nearest = each.closest_point_on_mesh(each.matrix_world.inverted() @ root)[1]
+            gaps[row, column] = (each.matrix_world @ nearest - root).length
+    assert gaps.min(axis=1).max() < 2e-3 and gaps.min(axis=0).max() < 2e-3
+
+
+def textured_material(*pixels: int) -> Any:
+    material = bpy.data.materials.new("stone")
+    material.use_nodes = True
+    tree = material.node_tree
+    texture = tree.nodes.new("ShaderNodeTexImage")
+    texture.image = bpy.data.images.new("stone", *pixels)
+    tree.links.new(texture.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
+    return material
+
+
+def shown_meshes() -> set[str]:
+    return {each.name for each in bpy.data.collections["a meshes"].objects}
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_a_sector_shows_its_meshes_with_grass_on_every_side(ruin: Daemon, mirror: int) -> None:
+    ruin.sward("set a", f"left-handed={'on' if mirror < 0 else 'off'}")
+    ruin.sward("sector add a/empty")
+    connect(ruin)
+    assert_same_blades(shown_blades(mirror=mirror), sector_roots_and_tips(ruin))
+    assert_grass_stands_on("box", "tilted", mirror=mirror)
+    assert all(face.normal.dot(face.center - Vector((0, 0, 1))) > 0 for face in bpy.data.objects["box"].data.polygons)
+    ruin.sward("mesh set a tilted at=-5,0,3 rotate=80,10,0 scale=-1,1,2")
+    ruin.sward("mesh remove a box")
+    ops.wait()
+    assert shown_meshes() == {"tilted"}
+    assert_same_blades(shown_blades(mirror=mirror), sector_roots_and_tips(ruin))
+    assert_grass_stands_on("tilted", mirror=mirror)
+
+
+def test_a_mesh_has_its_own_look_where_it_is_barren(ruin: Daemon) -> None:
+    def colours() -> np.ndarray:
+        """Of the box's top, in four rows from low Z and four columns from low X."""
+        ops.wait()
+        return np.array(Image.fromarray(picture_from_above(ruin, (10, 6), 2, 16, 16)).reduce(4), float)
+
+    ruin.sward("set a/s density=0.01")
+    connect(ruin)
+    assert (colours().argmax(axis=2) == 1).all()
+    ruin.sward("paint a/s --channel density --restore --radius 1 --hardness 1 9,4,-7 11,4,-7")
+    halves = colours()
+    assert (halves[3].argmax(axis=1) == 1).all() and (halves[0].argmax(axis=1) == 0).all()
+    ruin.sward("mesh set a box barren-colour=0,0,1")
+    assert (colours()[0].argmax(axis=1) == 2).all()
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_selected_objects_become_meshes_and_keep_their_paint_when_sent_again(daemon: Daemon, mirror: int) -> None:
+    daemon.sward("level create a", f"left-handed={'on' if mirror < 0 else 'off'}")
+    connect(daemon)
+    bpy.ops.mesh.primitive_cone_add(vertices=3, location=(10, 20, 3), rotation=(0.3, -0.8, 2))
+    cone = bpy.context.object
+    cone.scale = 1, -2, 1.5
+    cone.modifiers.new("two", "ARRAY")
+    bpy.ops.mesh.primitive_cube_add(location=(0, 4, 0), rotation=(0, 0, 0.5))
+    bpy.context.object.parent = cone
+    bpy.context.object.data.materials.append(textured_material(5, 3))
+    cone.select_set(True)
+    ops.send_as_meshes(sector="yard")
+    ops.wait()
+    assert {each.name for each in bpy.context.selected_objects} == {"Cone", "Cube"} and not shown_meshes()
+    daemon.sward("set a/yard density=8")
+    daemon.sward(f"paint a/yard --channel density --value 1 --radius 30 --hardness 1 {10 * mirror},3,-20")
+    ops.wait()
+    assert_grass_stands_on("Cone", "Cube", mirror=mirror)
+
+    count = len(shown_blades())
+    cone.matrix_world = Matrix.Translation((-7, 2, 1)) @ Matrix.Rotation(1, 4, "X") @ cone.matrix_world
+    ops.send_as_meshes(sector="yard")
+    ops.wait()
+    assert len(shown_blades()) == pytest.approx(count, rel=0.05) and len(daemon.sward("mesh list a")["meshes"]) == 2
+    assert_grass_stands_on("Cone", "Cube", mirror=mirror)
+    daemon.sward("mesh set a Cube at=0,9,0")
+    ops.wait()
+    assert shown_meshes() == {"Cube.001"}
+    look = bpy.data.objects["Cube.001"].data.materials[0].node_tree.nodes
+    assert (5, 3) in [node.image.size[:] for node in look if node.type == "TEX_IMAGE"]
+
+
+def test_a_mesh_that_cannot_be_sent_says_why(ruin: Daemon) -> None:
+    ruin.sward("terrain add a/g --flat --size 4,4 density=1")
+    connect(ruin)
+    bpy.ops.mesh.primitive_circle_add()
+    with pytest.raises(RuntimeError, match="no faces"):
+        ops.send_as_meshes()
+    bpy.ops.mesh.primitive_cube_add()
+    with pytest.raises(RuntimeError, match="is a terrain"):
+        ops.send_as_meshes(sector="g")
+    bpy.data.objects["box"].name, bpy.context.object.name = "theirs", "box"
+    ops.send_as_meshes(sector="other")
+    with pytest.raises(RuntimeError, match="box"):
+        ops.wait()
+    bpy.data.objects["tilted"].select_set(True)
+    with pytest.raises(RuntimeError, match="the level's own"):
+        ops.send_as_meshes(sector="s")
+    assert set(ruin.sward("level show a")["surfaces"]) == {"s", "g"}
+
+
 def test_an_undo_in_blender_does_not_bring_back_old_grass(hill: Daemon) -> None:
     connect(hill)
     bpy.ops.ed.undo_push()
@@ -215,20 +340,11 @@ def test_a_saved_file_renders_alone_and_catches_up_later(hill: Daemon) -> None:
     hill.sward("set a/g density=24")
     hill.sward("paint a/g --channel density --value 0 --hardness 1 --radius 6 132,-16")
     connect(hill)
-    bpy.ops.object.light_add(type="SUN")
-    bpy.context.object.data.energy = 3
-    bpy.ops.object.camera_add(location=(116, 28, 40))
-    scene = bpy.context.scene
-    scene.camera, scene.render.engine = bpy.context.object, "CYCLES"
-    scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", 32
-    scene.render.resolution_x, scene.render.resolution_y, scene.render.filepath = 64, 48, str(hill.folder / "top.png")
-    scene.cycles.samples, scene.cycles.use_denoising = 4, False
     bpy.ops.wm.save_as_mainfile(filepath=str(hill.folder / "saved.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(hill.folder / "saved.blend"))
     assert not ops.disconnect.poll()
-    bpy.ops.render.render(write_still=True)
-    picture = np.array(Image.open(hill.folder / "top.png"), float)
-    dry, living, bare = (picture[rows, columns, :3].mean(axis=(0, 1)) for rows, columns in (
+    picture = picture_from_above(hill, (116, 28), 32, 64, 48)
+    dry, living, bare = (picture[rows, columns].mean(axis=(0, 1)) for rows, columns in (
         np.s_[:8, :8], np.s_[20:28, 28:36], np.s_[-6:, -6:]))
     assert living[1] > living[0] > living[2] and dry[0] > dry[1] > 1.2 * living[1] and bare[0] > bare[1] > bare[2]
 

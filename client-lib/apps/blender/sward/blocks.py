@@ -99,6 +99,12 @@ def set_attribute(mesh: Any, name: str, values: np.ndarray) -> None:
     attribute.data.foreach_set(member, floats(values))
 
 
+def set_normals(mesh: Any, normals: np.ndarray) -> None:
+    if bpy.app.version < (4, 1):
+        mesh.use_auto_smooth = True
+    mesh.normals_split_custom_set_from_vertices(normals.tolist())
+
+
 def set_uvs(mesh: Any, name: str, uvs: np.ndarray, triangles: np.ndarray) -> None:
     layer = mesh.uv_layers.get(name) or mesh.uv_layers.new(name=name)
     layer.data.foreach_set("uv", floats(uvs[triangles.ravel()]))
@@ -108,6 +114,14 @@ def set_material(mesh: Any, material: Any) -> None:
     """Leaves one that the artist has put there."""
     if not mesh.materials:
         mesh.materials.append(material)
+
+
+def replace_materials(mesh: Any, materials: list[Any]) -> None:
+    former = [each for each in mesh.materials if each and KEY in each and each.users == 1]
+    mesh.materials.clear()
+    bpy.data.batch_remove(former)
+    for each in materials:
+        mesh.materials.append(each)
 
 
 def image(key: str, rows: np.ndarray, is_colour: bool = True) -> Any:

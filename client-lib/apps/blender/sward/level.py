@@ -76,6 +76,34 @@ class Level:
         self.library.scene_read_instances(self.scene, surface, chunk, species, 0, count, found.ctypes.data)
         return found
 
+    def middle(self, surface: int) -> list[float]:
+        """At the height of its origin."""
+        low, high, origin = (ctypes.c_double * 3)(), (ctypes.c_double * 3)(), self.setting(surface, "origin")
+        has_bounds = self.library.scene_bounds(self.scene, surface, low, high)
+        return [(low[0] + high[0]) / 2, origin[1], (low[2] + high[2]) / 2] if has_bounds else origin
+
+    def mesh(self, which: int) -> Optional[native.Mesh]:
+        mesh = native.Mesh()
+        return mesh if self.library.scene_mesh(self.scene, which, mesh) else None
+
+    def meshes(self) -> dict[int, native.Mesh]:
+        return {which: mesh for which in self.ids(Kind.MESH) if (mesh := self.mesh(which))}
+
+    def mesh_geometry(self, which: int, mesh: native.Mesh) -> tuple[np.ndarray, np.ndarray]:
+        """Its vertices, of native.MESH_VERTEX, and its triangles."""
+        vertices = np.empty(mesh.vertex_count, native.MESH_VERTEX)
+        triangles = np.empty((mesh.triangle_count, 3), np.uint32)
+        self.library.scene_read_mesh(self.scene, which, vertices.ctypes.data, triangles.ctypes.data)
+        return vertices, triangles
+
+    def mesh_image(self, which: int, image: int) -> np.ndarray:
+        """Rows of RGBA, top first."""
+        grid = native.Grid()
+        self.library.scene_read_image(self.scene, which, image, grid, None)
+        rows = np.empty((grid.height, grid.width, 4), np.uint8)
+        self.library.scene_read_image(self.scene, which, image, grid, rows.ctypes.data)
+        return rows
+
     def plant(self, species: int, coarseness: int) -> Plant:
         pointer = ctypes.POINTER(native.Model)()
         self.library.model_create(self.scene, species, coarseness, pointer)

@@ -12,10 +12,11 @@ import numpy as np
 
 Status = enum.IntEnum("Status", "INVALID NOT_FOUND CONFLICT TOO_LARGE FORBIDDEN MALFORMED UNSUPPORTED CORRUPT IO "
                                 "NETWORK NO_MEMORY NOT_READY LOCKED")
-Kind = enum.IntEnum("Kind", "LEVEL SPECIES PRESET SURFACE VOLUME", start=0)
+Kind = enum.IntEnum("Kind", "LEVEL SPECIES PRESET SURFACE VOLUME MESH", start=0)
 Channel = enum.IntEnum("Channel", "DENSITY HEIGHT DRYNESS WIND PRESETS TERRAIN COVER", start=0)
-EventType = enum.IntEnum(
-    "EventType", "SETTINGS TEXELS BLADES CHUNK SYNCED APPLIED DURABLE REFUSED REPLY ONLINE OFFLINE TEAM PROGRESS")
+EventType = enum.IntEnum("EventType", "SETTINGS TEXELS BLADES CHUNK SYNCED APPLIED DURABLE REFUSED REPLY ONLINE "
+                                      "OFFLINE TEAM PROGRESS MESH")
+IMAGE_BARREN, IMAGE_ENRICHED = 16, 17
 
 # By sward_sample_type.
 SAMPLE_TYPES: tuple[np.dtype, ...] = np.dtype("u1"), np.dtype("<u2"), np.dtype("<i2"), np.dtype("<f4")
@@ -24,6 +25,8 @@ INSTANCE = np.dtype([("position", "<f4", 3), ("rotation", "<f4", 4), ("scale", "
                      ("straw", "<f4")])
 MODEL_VERTEX = np.dtype([("position", "<f4", 3), ("normal", "<f4", 3), ("uv", "<f4", 2), ("colour", "<f4", 3),
                          ("straw_colour", "<f4", 3)])
+MESH_VERTEX = np.dtype([("position", "<f4", 3), ("normal", "<f4", 3), ("uv", "<f4", 2), ("texel", "<f4", 2),
+                        ("colour", "u1", 3), ("image", "u1")])
 
 
 class SwardError(Exception):
@@ -51,6 +54,12 @@ class Error(ctypes.Structure):
 
 class Rect(ctypes.Structure):
     _fields_ = members(c_int32, "x0 z0 x1 z1")
+
+    def meets(self, other: "Rect") -> bool:
+        return bool(self.x0 < other.x1 and other.x0 < self.x1 and self.z0 < other.z1 and other.z0 < self.z1)
+
+    def joined(self, other: "Rect") -> "Rect":
+        return Rect(min(self.x0, other.x0), min(self.z0, other.z0), max(self.x1, other.x1), max(self.z1, other.z1))
 
 
 class Grid(ctypes.Structure):
@@ -91,6 +100,13 @@ class Model(ctypes.Structure):
                 *members(c_uint32, "texture_width texture_height"), ("texels", c_void_p)]
 
 
+class Mesh(Sized):
+    _fields_ = [*members(c_uint32, "size sector"), *members(c_uint64, "revision barren_revision enriched_revision"),
+                *members(c_uint32, "vertex_count triangle_count image_count"), *members(c_bool, "arrived has_uvs"),
+                ("origin", c_double * 3), ("axes", c_double * 3 * 3), *members(c_double * 3, "low high"),
+                ("area_m2", c_double), ("plot", Rect)]
+
+
 # For each function, what it returns and then what it takes. One that returns STATUS also takes an error, last.
 STATUS = "status"
 PROTOTYPES: dict[str, tuple[Any, ...]] = {
@@ -117,6 +133,10 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "scene_read_clearings": (STATUS, c_void_p, c_uint32, Grid, Rect, c_void_p),
     "scene_read_instances": (STATUS, c_void_p, c_uint32, c_uint32, c_uint32, c_uint32, c_uint32, c_void_p),
     "scene_blade_count": (c_uint64, c_void_p),
+    "scene_bounds": (c_bool, c_void_p, c_uint32, POINTER(c_double), POINTER(c_double)),
+    "scene_mesh": (c_bool, c_void_p, c_uint32, POINTER(Mesh)),
+    "scene_read_mesh": (STATUS, c_void_p, c_uint32, c_void_p, c_void_p),
+    "scene_read_image": (STATUS, c_void_p, c_uint32, c_uint32, POINTER(Grid), c_void_p),
     "model_create": (STATUS, c_void_p, c_uint32, c_uint32, POINTER(POINTER(Model))),
     "model_destroy": (None, POINTER(Model)),
 }

@@ -1,10 +1,21 @@
-"""The node group that turns points into plants, and the materials. Each is made once, so artists may edit it."""
+"""The node group that turns points into plants, and the materials.
 
-from typing import Any
+Each is made once, so artists may edit it; but a mesh's are made again when the level changes its looks.
+"""
+
+from typing import Any, NamedTuple
 
 import bpy
 
 from . import blocks
+
+PAINT_UVS = "Paint"
+
+
+class Look(NamedTuple):
+    colour: Any  # linear; None for the vertices' own
+    texture: Any  # that multiplies it, or None
+    span_m: float  # of the texture; 0 to follow the UVs
 
 
 class Tree:
@@ -174,5 +185,35 @@ def ground_material(key: str, living_colour: Any, colours: Any) -> Any:
     colour = tree.mix(1, painted, mottling, "MULTIPLY")
     bumps = tree.out("ShaderNodeBump", {"Height": grit, "Distance": 0.04})
     tree.add("ShaderNodeOutputMaterial", {"Surface": matte(tree, colour, 0.95, 0.05, Normal=bumps)})
+    tree.arrange()
+    return material
+
+
+def look_colour(tree: Tree, look: Look, place: Any) -> Any:
+    colour = tree.attribute("colour")["Vector"] if look.colour is None else (*look.colour, 1)
+    if not look.texture:
+        return colour
+    where = (tree.vector_math("DIVIDE", place, [look.span_m, look.span_m, -look.span_m]) if look.span_m
+             else tree.out("ShaderNodeUVMap", uv_map="UVMap"))
+    texel = tree.out("ShaderNodeTexImage", {"Vector": where}, image=look.texture,
+                     projection="BOX" if look.span_m else "FLAT", projection_blend=0.2)
+    return tree.mix(1, colour, texel, "MULTIPLY")
+
+
+def mesh_material(key: str, barren: Look, enriched: Look, dead_colour: Any, paint: Any) -> Any:
+    material, tree = new_material(key, (0.4, 0.38, 0.35) if barren.colour is None else barren.colour)
+    place = tree.add("ShaderNodeNewGeometry").outputs["Position"]
+    texel = tree.out("ShaderNodeTexImage", {"Vector": tree.out("ShaderNodeUVMap", uv_map=PAINT_UVS)}, image=paint,
+                     extension="EXTEND")
+    mask, dryness, _ = tree.add("ShaderNodeSeparateXYZ", {0: texel}).outputs
+
+    # Moss takes hold in patches, and leaves the stone damp around it. No mask and a full one are exact.
+    cushions = tree.noise(place, 0.3, 5, 0.7)
+    hold = tree.math("ADD", mask, tree.ramp(cushions, 0.3, 0.7, -0.3, 0.3))
+    stone = tree.mix(tree.ramp(mask, 0, 0.3), look_colour(tree, barren, place), (0.56, 0.62, 0.44, 1), "MULTIPLY")
+    moss = tree.mix(dryness, swathes(tree, look_colour(tree, enriched, place)), (*dead_colour, 1))
+    moss = tree.mix(1, moss, tree.ramp(cushions, 0.25, 0.75, 0.5, 1.4), "MULTIPLY")
+    colour = tree.mix(tree.ramp(hold, 0.3, 0.46), stone, moss)
+    tree.add("ShaderNodeOutputMaterial", {"Surface": matte(tree, colour, 0.9, 0.1)})
     tree.arrange()
     return material

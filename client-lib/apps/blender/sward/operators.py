@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import FloatProperty, IntProperty, StringProperty
 
-from . import native, session, settings, terrain
+from . import native, sending, session, settings, terrain
 from .native import SwardError
 from .replica import Replica
 from .session import Session
@@ -144,4 +144,26 @@ class SendAsTerrain(Action, bpy.types.Operator):
                                 self.samples, running.reporter(f"Saved the terrain {name}"))
 
 
-CLASSES = Connect, Disconnect, Wait, GoTo, SendSculpting, DiscardSculpting, SendAsTerrain
+def selected_meshes(context: Any) -> list[Any]:
+    return sorted((each for each in context.selected_objects if each.type == "MESH"), key=lambda each: each.name)
+
+
+class SendAsMeshes(Action, bpy.types.Operator):
+    """Put the selected meshes in a sector, for grass to be painted on. One that is there already keeps its paint"""
+    bl_idname, bl_label = "sward.send_as_meshes", "Send as Meshes"
+    __annotations__ = {"sector": StringProperty(name="Sector", default="props", description="A new name makes one")}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return super().poll(context) and context.mode == "OBJECT" and bool(selected_meshes(context))
+
+    def invoke(self, context: Any, _event: Any) -> Any:
+        return context.window_manager.invoke_props_dialog(self)
+
+    def act(self, context: Any, running: Session) -> None:
+        context.view_layer.update()
+        sending.send_as_meshes(context, running.replica, running.name, selected_meshes(context), self.sector,
+                               running.reporter(f"Saved in the sector {self.sector}"))
+
+
+CLASSES = Connect, Disconnect, Wait, GoTo, SendSculpting, DiscardSculpting, SendAsTerrain, SendAsMeshes

@@ -68,6 +68,7 @@ class SWARD_PT_send(Sidebar, bpy.types.Panel):
         row.operator("sward.send_sculpting", icon="SCULPTMODE_HLT")
         row.operator("sward.discard_sculpting", text="", icon="LOOP_BACK")
         self.layout.operator("sward.send_as_terrain", icon="RNDCURVE")
+        self.layout.operator("sward.send_as_meshes", icon="MESH_CUBE")
 
 
 CLASSES = SWARD_PT_level, SWARD_PT_view, SWARD_PT_send

@@ -49,6 +49,7 @@ class Replica:
         self.settings_changed = False
         self.changed_runs: dict[RunKey, Run] = {}
         self.changed_channels: set[tuple[int, int]] = set()
+        self.changed_texels: dict[int, native.Rect] = {}  # by surface, around those of all its channels
         self.complaint = ""  # why it is offline, or why an edit was refused
         self.awaited: dict[int, Callable[[Reply], None]] = {}
         self.answered: list[tuple[Callable[[Reply], None], Reply]] = []
@@ -70,10 +71,12 @@ class Replica:
         self.library.replica_destroy(self.handle)
 
     def note(self, event: native.Event) -> None:
-        if event.type == EventType.SETTINGS:
+        if event.type in (EventType.SETTINGS, EventType.MESH):
             self.settings_changed = True
         elif event.type == EventType.TEXELS:
             self.changed_channels.add((event.surface, event.channel))
+            self.changed_texels[event.surface] = event.texels.joined(
+                self.changed_texels.get(event.surface, event.texels))
         elif event.type == EventType.BLADES:
             self.changed_runs[RunKey(event.surface, event.chunk, event.species)] = Run(event.total, event.thinning)
         elif event.type in (EventType.REFUSED, EventType.OFFLINE):
@@ -107,11 +110,10 @@ class Replica:
         self.library.replica_request(self.handle, command.encode(), json.dumps(arguments).encode())
         self.when_saved(then)
 
-    def request_with_file(self, command: str, arguments: Reply, name: str, content: bytes,
-                          then: Optional[Callable[[Reply], None]] = None) -> None:
+    def upload(self, name: str, content: bytes, then: Callable[[list[Reply]], None]) -> None:
+        """Calls `then` with the "files" for a command."""
         self.library.replica_upload(self.handle, content, len(content))
-        self.when_saved(lambda sent: self.request(
-            command, {**arguments, "files": [{"upload": sent["upload"], "name": name}]}, then))
+        self.when_saved(lambda sent: then([{"upload": sent["upload"], "name": name}]))
 
     def write_heights(self, surface: int, rect: native.Rect, samples: np.ndarray,
                       then: Callable[[Reply], None]) -> None:

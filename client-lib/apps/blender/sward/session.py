@@ -11,6 +11,7 @@ from mathutils import Vector
 
 from . import blocks, native, terrain
 from .grass import Grass
+from .meshes import Meshes
 from .native import Channel, Kind, SwardError
 from .replica import Replica, Reply
 
@@ -31,8 +32,9 @@ class Session:
         self.replica, self.level, self.name = replica, replica.level, scene.sward.level
         self.token = scene.sward.session = str(time.time_ns())
         self.grass = Grass(self.level, self.name)
+        self.meshes = Meshes(self.level, self.name)
         self.view: tuple[float, ...] = ()
-        self.ground_view: tuple[float, ...] = ()  # that the terrains are shown for
+        self.ground_view: tuple[float, ...] = ()  # that the terrains and meshes are shown for
         self.coarseness = -1
         self.has_settings = self.is_reviewed = False
         self.stale_heights: set[int] = set()
@@ -55,7 +57,7 @@ class Session:
     def is_settled(self) -> bool:
         state = self.replica.state()
         return bool(state.synced and not state.unsaved_edits and self.is_reviewed and not self.grass.stale
-                    and not self.stale_colours)
+                    and not self.stale_colours and not self.meshes.stale)
 
     def step(self, timeout_ms: int) -> None:
         deadline_s = time.monotonic() + WORK_S
@@ -72,7 +74,10 @@ class Session:
             self.arrive(scene)
         self.look(scene)
         self.take_changes(scene.sward)
+        self.review_ground(scene)
         self.show_terrains()
+        if self.meshes.stale:
+            self.meshes.show(self.collection("meshes"), deadline_s)
         if self.grass.stale:
             self.grass.show_runs(self.collection("grass"), deadline_s)
 
@@ -82,9 +87,7 @@ class Session:
                 scene.cursor.location = self.middle_of(surface)
 
     def middle_of(self, surface: int) -> Any:
-        shown = terrain.Terrain(self.level, surface)
-        x, z = shown.origin[::2] + shown.cell_m * shown.last / 2
-        return shown.from_level @ Vector((x, shown.origin[1], z))
+        return blocks.from_level(self.level.is_left_handed()) @ Vector(self.level.middle(surface))
 
     def look(self, scene: Any) -> None:
         settings = scene.sward
@@ -103,7 +106,8 @@ class Session:
         self.grass.note(replica.changed_runs)
         self.stale_heights |= {surface for surface, channel in replica.changed_channels if channel == Channel.TERRAIN}
         self.stale_colours |= {surface for surface, _ in replica.changed_channels}
-        replica.changed_runs, replica.changed_channels = {}, set()
+        self.meshes.note(replica.changed_texels)
+        replica.changed_runs, replica.changed_channels, replica.changed_texels = {}, set(), {}
         if not self.is_reviewed and replica.state().synced:
             self.is_reviewed = replica.settings_changed = True
             self.grass.review(self.collection("grass"))
@@ -113,13 +117,16 @@ class Session:
             self.ground_view = ()
         settings.apply()
 
-    def show_terrains(self) -> None:
+    def review_ground(self, scene: Any) -> None:
         # Heights that are still on their way read as 0.
         x, z, *_, reach_m = self.view
         if self.replica.state().synced and (self.ground_view[2:] != (reach_m,) or math.dist(
                 (x, z), self.ground_view[:2]) > GROUND_ROAMING * reach_m):
             self.ground_view = x, z, reach_m
             self.stale_heights = {*self.level.terrains(), *map(int, self.terrain_objects())}
+            self.meshes.review(scene, self.collection("meshes"), x, z, reach_m)
+
+    def show_terrains(self) -> None:
         if not self.ground_view:
             return
         self.stale_heights = {surface for surface in self.stale_heights if not self.show_heights(surface)}

@@ -61,7 +61,8 @@ def upload_heights(replica: Replica, name: str, heights: np.ndarray, settings: d
     command = "terrain.heights" if replica.level.find(Kind.SURFACE, name) else "terrain.add"
     arguments = {"surface": name, "raw-size": heights.shape[::-1], "raw-type": "f32", "byte-order": "little",
                  "settings": {**settings, "height-range": "none"}}
-    replica.request_with_file(command, arguments, "heights.r32", heights.astype("<f4").tobytes(), then)
+    replica.upload("heights.r32", heights.astype("<f4").tobytes(),
+                   lambda files: replica.request(command, {**arguments, "files": files}, then))
 
 
 def send_as_terrain(replica: Replica, evaluated: Any, name: str, samples: int, then: Any) -> None:
