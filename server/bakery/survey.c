@@ -125,19 +125,25 @@ static sward_status start_job(survey *survey, sward_error *error)
         return status;
     }
     survey->next_chunk += work->passed;
-    if (survey->next_chunk == chunks_of(survey->level, survey->next_surface)) {
-        survey->next_surface++;
-        survey->next_chunk = 0;
-    }
     survey->jobs_out++;
     workers_submit(survey->bakery->workers, &work->job, URGENCY_BACKGROUND);
     return status;
 }
 
+/* Goes on to the next surface that has chunks left, which a sector without meshes never has. */
+static bool find_next_chunk(survey *survey)
+{
+    for (; survey->next_surface < level_count(survey->level, ENTITY_SURFACE); survey->next_surface++) {
+        if (survey->next_chunk < chunks_of(survey->level, survey->next_surface))
+            return true;
+        survey->next_chunk = 0;
+    }
+    return false;
+}
+
 static void advance(survey *survey)
 {
-    while (survey->error.status == SWARD_OK &&
-           survey->next_surface < level_count(survey->level, ENTITY_SURFACE) &&
+    while (survey->error.status == SWARD_OK && find_next_chunk(survey) &&
            survey->jobs_out < survey->stride.jobs_per_worker * survey->bakery->worker_count) {
         /* A sector may have no meshes. */
         if (chunks_of(survey->level, survey->next_surface) == 0) {

@@ -29,7 +29,7 @@ sward_status batch_init(batch *batch, const bake_order *order, const live_level 
             continue;
         TRY(payload_basis_of(level, level_surface_at(level, i), &each->basis, error));
         TRY(payload_check_format(&each->basis, order->format, error));
-        each->dirty = calloc(each->basis.chunk_count, 1);
+        each->dirty = calloc(each->basis.chunk_count + 1, 1);
         if (!each->dirty)
             return out_of_memory(error);
     }
