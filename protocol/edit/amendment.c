@@ -176,9 +176,11 @@ static bool is_gone(const rehearsal *rehearsal, const level *draft, uint32_t sur
     return settings && settings->breaks && !level_surface(draft, surface);
 }
 
+/* --- Plots --- */
+
 /* A mesh that is charted again takes its painting to another plot, where the marks of earlier strokes are
  * not. */
-static sward_status check_plots(const marks *focus, const level *current, sward_error *error)
+static sward_status check_plots_painted(const marks *focus, const level *current, sward_error *error)
 {
     bool on_a_sector = false;
     marks_for_each (each, focus) {
@@ -195,23 +197,74 @@ static sward_status check_plots(const marks *focus, const level *current, sward_
                        : SWARD_OK;
 }
 
-static sward_status amend(const rehearsal *rehearsal, level *draft, sward_error *error)
+/* Whether a surface of both levels has paint in a tile. */
+static bool stays_painted(const surface *was, const surface *is, int32_t x, int32_t z)
 {
-    TRY(check_plots(rehearsal->focus, draft, error));
+    for (sward_channel channel = 0; channel < PAINTED_CHANNELS; channel++)
+        if (layer_exists(&was->channels[channel]) && layer_tile(&was->channels[channel], x, z) &&
+            layer_exists(&is->channels[channel]) && layer_tile(&is->channels[channel], x, z))
+            return true;
+    return false;
+}
+
+static bool strands_paint(const mesh *was, const level *current, const level *draft)
+{
+    const surface *before = level_surface(current, (uint32_t)was->sector);
+    const surface *after = level_surface(draft, (uint32_t)was->sector);
+    const tile_rect plot = tiles_under(mesh_plot(was));
+    for (int32_t z = plot.z0; after && z < plot.z1; z++)
+        for (int32_t x = plot.x0; x < plot.x1; x++)
+            if (stays_painted(before, after, x, z))
+                return true;
+    return false;
+}
+
+/* Whether any mesh of the draft, itself or another, is on part of a mesh's plot. */
+static bool plot_stays_in_use(const mesh *was, const level *draft)
+{
+    for (catalog_walk walk = level_walk(NULL, draft, ENTITY_MESH); catalog_walk_next(&walk);) {
+        const mesh *is = (const mesh *)walk.is;
+        if (is->sector == was->sector && walk.is->attachments[MESH_INDEX] &&
+            rect_overlaps(mesh_plot(is), mesh_plot(was)))
+            return true;
+    }
+    return false;
+}
+
+/* Strokes mark a sector and not its meshes. So that a later one builds on a mesh shows only now, as paint
+ * that would be left in a plot which the mesh gives up. */
+static sward_status check_plots_left(const marks *focus, const level *current, const level *draft,
+                                     sward_error *error)
+{
+    marks_for_each (each, focus) {
+        const mesh *was = each->kind == ENTITY_MESH && each->breaks ? level_mesh(current, each->id) : NULL;
+        if (was && strands_paint(was, current, draft) && !plot_stays_in_use(was, draft))
+            return failure(error, SWARD_CONFLICT,
+                           "mesh \"%s\" has been painted since, and that must be undone first",
+                           was->entity.name);
+    }
+    return SWARD_OK;
+}
+
+/* --- All of it --- */
+
+static sward_status amend(const rehearsal *rehearsal, const level *current, level *draft, sward_error *error)
+{
+    TRY(check_plots_painted(rehearsal->focus, current, error));
     marks_for_each (each, rehearsal->focus)
         if (each->channel == MARK_SETTINGS)
             TRY(amend_entity(draft, rehearsal->settings, each, error));
     marks_for_each (each, rehearsal->focus)
         if (each->channel != MARK_SETTINGS && !is_gone(rehearsal, draft, each->id))
             TRY(amend_samples(draft, rehearsal->samples, each, error));
-    return SWARD_OK;
+    return check_plots_left(rehearsal->focus, current, draft, error);
 }
 
 sward_status rehearsal_amend(const rehearsal *rehearsal, const level *current, level **amended,
                              sward_error *error)
 {
     level *draft = level_draft(current);
-    const sward_status status = draft ? amend(rehearsal, draft, error) : out_of_memory(error);
+    const sward_status status = draft ? amend(rehearsal, current, draft, error) : out_of_memory(error);
     if (status == SWARD_OK)
         *amended = draft;
     else

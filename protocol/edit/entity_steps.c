@@ -1,5 +1,6 @@
 /* The steps that make, change and remove entities. */
 #include "edit/steps.h"
+#include "model/mesh.h"
 
 static sward_status take_entity_name(reader *in, entity_kind *kind, uint32_t *id, sward_error *error)
 {
@@ -73,6 +74,9 @@ sward_status step_attach(editing *editing, reader *in, sward_error *error)
         return entity_attach(owned, slot, bytes, error);
     attachment *list;
     TRY(pages_find(editing->draft->pool, bytes, &list, error));
+    if (owned->kind == ENTITY_MESH && slot == MESH_GEOMETRY &&
+        !hash_equal(list->hash, entity_attachment_hash(owned, slot)))
+        editing_touch_settings(editing, owned, true);
     entity_adopt(owned, slot, list);
     return SWARD_OK;
 }

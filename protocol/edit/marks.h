@@ -16,9 +16,9 @@ typedef struct mark {
     uint8_t channel;
     uint32_t id;
 
-    /* The entity was created or removed; or the layer was replaced by one of another shape, or by none. What
-     * came before and what came after cannot be laid over each other. A neutral map that replaces none is no
-     * such break. */
+    /* The entity was created or removed, or the mesh got another geometry; or the layer was replaced by one
+     * of another shape, or by none. What came before and what came after cannot be laid over each other. A
+     * neutral map that replaces none is no such break. */
     bool breaks;
 
     tile_rect tiles;

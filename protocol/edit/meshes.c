@@ -56,15 +56,29 @@ sward_status sector_edit_put_geometry(sector_edit *sector, uint32_t id, const at
     return status;
 }
 
-void sector_edit_put_layer(sector_edit *sector, texel_rect plot, sward_channel channel, const layer *layer)
+/* `corner` is where the layer starts in the atlas. */
+static void put_tile_names(buffer *edit, texel_rect plot, const layer *layer, tile_rect corner)
 {
     const tile_rect tiles = tiles_under(plot);
-    const size_t step = edit_open_tiles(sector->edit, sector->id, channel);
     for (int32_t z = tiles.z0; z < tiles.z1; z++)
         for (int32_t x = tiles.x0; x < tiles.x1; x++)
-            put_tile_name(sector->edit, x, z,
-                          tile_hash(layer ? layer_tile(layer, x - tiles.x0, z - tiles.z0) : NULL));
+            put_tile_name(edit, x, z,
+                          tile_hash(layer ? layer_tile(layer, x - corner.x0, z - corner.z0) : NULL));
+}
+
+void sector_edit_put_layer(sector_edit *sector, texel_rect plot, sward_channel channel, const layer *layer)
+{
+    const size_t step = edit_open_tiles(sector->edit, sector->id, channel);
+    put_tile_names(sector->edit, plot, layer, tiles_under(plot));
     section_close(sector->edit, step);
+}
+
+void edit_put_atlas(buffer *edit, const surface *surface, sward_channel channel, const layer *atlas)
+{
+    const size_t step = edit_open_tiles(edit, surface->entity.id, channel);
+    sector_for_each (each, surface->sector)
+        put_tile_names(edit, each->plot, atlas, (tile_rect){0});
+    section_close(edit, step);
 }
 
 void sector_edit_clear(sector_edit *sector, texel_rect plot)

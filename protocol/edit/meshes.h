@@ -29,6 +29,10 @@ sward_status sector_edit_put_geometry(sector_edit *sector, uint32_t id, const at
 /* Gives a plot the samples of a layer of its size, whose fill is the map's; NULL is all fill. */
 void sector_edit_put_layer(sector_edit *sector, texel_rect plot, sward_channel channel, const layer *layer);
 
+/* Gives each plot of a sector its part of a layer over the atlas. What lies between plots is left out, since
+ * paint there would be on no mesh. */
+void edit_put_atlas(buffer *edit, const surface *surface, sward_channel channel, const layer *atlas);
+
 /* Makes a plot neutral in every map. Do so for a mesh that goes, or gets another geometry. */
 void sector_edit_clear(sector_edit *sector, texel_rect plot);
 

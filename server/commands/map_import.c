@@ -29,12 +29,11 @@ static sward_status put_atlas(const call *call, const surface *surface, layer_sh
             error, SWARD_INVALID,
             "the file is %d x %d, and the atlas of \"%s\" is %d x %d; start from \"sward map export\"",
             imported.width, imported.height, surface->entity.name, used.x1, used.z1);
-    sector_edit sector;
-    sector_edit_open(&sector, edit, surface);
-    edit_put_map(edit, sector.id, SWARD_CHANNEL_DENSITY, surface_map_shape(surface, SWARD_CHANNEL_DENSITY));
+    edit_put_map(edit, surface->entity.id, SWARD_CHANNEL_DENSITY,
+                 surface_map_shape(surface, SWARD_CHANNEL_DENSITY));
     for (sward_channel channel = 0; channel < CONTROL_CHANNELS; channel++)
         if (layer_exists(&import_of(call)->layers[channel]))
-            sector_edit_put_layer(&sector, used, channel, &import_of(call)->layers[channel]);
+            edit_put_atlas(edit, surface, channel, &import_of(call)->layers[channel]);
     return SWARD_OK;
 }
 
