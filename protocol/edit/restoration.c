@@ -26,9 +26,11 @@ static bool put_samples(buffer *edit, uint32_t id, sward_channel channel, const 
             whole &= !samples || layer_read(past, part, samples);
         }
     }
-    const size_t step = edit_open_tiles(edit, id, channel);
-    put_bytes(edit, names.data, names.size);
-    section_close(edit, step);
+    if (names.size > 0) {
+        const size_t step = edit_open_tiles(edit, id, channel);
+        put_bytes(edit, names.data, names.size);
+        section_close(edit, step);
+    }
     edit->failed |= names.failed;
     buffer_free(&names);
     return whole;
@@ -66,9 +68,8 @@ typedef struct restoring {
     const surface *is, *was;
     sward_channel channel;
     const layer *past;
-    bool whole, map_put;
-    misfit_function *on_misfit;
-    void *context;
+    bool mesh_fits; /* the one in hand */
+    bool map_put, misfit, tiles_missing;
 } restoring;
 
 /* A mesh that has moved since is restored where it is now, but one that has been charted again cannot be. */
@@ -80,43 +81,59 @@ static bool had_these_texels(const surface *was, const mesh *is)
                       entity_attachment_hash(&is->entity, MESH_GEOMETRY));
 }
 
+static void put_part(restoring *restoring, texel_rect texels)
+{
+    restoring->misfit |= !restoring->mesh_fits;
+    if (!restoring->mesh_fits)
+        return;
+    if (!restoring->map_put)
+        put_map(restoring->edit, restoring->is, restoring->was, restoring->channel);
+    restoring->map_put = true;
+    restoring->tiles_missing |=
+        !put_samples(restoring->edit, restoring->is->entity.id, restoring->channel, restoring->past, texels);
+}
+
+/* A mesh, facet or block that is all within the region is put whole, and needs no closer look. */
+static bool put_unless_on_edge(void *context, const bounds *box, texel_rect texels)
+{
+    restoring *restoring = context;
+    if (!region_holds(restoring->region, box->low) || !region_holds(restoring->region, box->high))
+        return true;
+    put_part(restoring, texels);
+    return false;
+}
+
+/* Run by run, since a texel beyond the edge that was written as it is would keep a stroke that is undone. */
 static sward_status put_block(void *context, const map_block *block, sward_error *error)
 {
     (void)error;
     restoring *restoring = context;
-    const surface *is = restoring->is;
-    bool within[BLOCK_TEXELS], any_within = false;
-    for (size_t i = 0; i < BLOCK_TEXELS; i++) {
-        double at[3];
-        within[i] = block_position(block, i, at) && region_holds(restoring->region, at);
-        any_within |= within[i];
+    const texel_rect all = block->texels;
+    for (int32_t z = all.z0; z < all.z1; z++) {
+        for (int32_t x = all.x0, first = x; x <= all.x1; x++) {
+            double at[3];
+            if (x < all.x1 && block_position(block, rect_index(all, x, z), at) &&
+                region_holds(restoring->region, at))
+                continue;
+            if (first < x)
+                put_part(restoring, (texel_rect){first, z, x, z + 1});
+            first = x + 1;
+        }
     }
-    if (!any_within)
-        return SWARD_OK;
-    if (!had_these_texels(restoring->was, block->placed->mesh) ||
-        !fits(is, restoring->was, restoring->channel)) {
-        restoring->on_misfit(restoring->context, is, restoring->channel);
-        return SWARD_OK;
-    }
-    if (!restoring->map_put)
-        put_map(restoring->edit, is, restoring->was, restoring->channel);
-    restoring->map_put = true;
-
-    const layer *present = &is->channels[restoring->channel];
-    uint8_t past[BLOCK_TEXELS];
-    uint8_t *samples =
-        edit_put_texels(restoring->edit, is->entity.id, restoring->channel, block->texels, SAMPLE_U8);
-    if (!samples)
-        return SWARD_OK;
-    const bool has_past = layer_read(restoring->past, block->texels, past);
-    const bool has_both =
-        layer_read(layer_exists(present) ? present : &(layer){.shape = restoring->past->shape}, block->texels,
-                   samples) &&
-        has_past;
-    for (size_t i = 0; has_both && i < BLOCK_TEXELS; i++)
-        samples[i] = within[i] ? past[i] : samples[i];
-    restoring->whole &= has_both;
     return SWARD_OK;
+}
+
+static void put_meshes(restoring *restoring)
+{
+    block_search search = {region_bounds(restoring->region), .wants = put_unless_on_edge, .visit = put_block,
+                           .context = restoring};
+    const bool map_fits = fits(restoring->is, restoring->was, restoring->channel);
+    sector_for_each (each, restoring->is->sector) {
+        restoring->mesh_fits = map_fits && had_these_texels(restoring->was, each->mesh);
+        search.texels = each->plot;
+        if (world_map_search_mesh(restoring->is, each, &search, NULL) != SWARD_OK)
+            restoring->tiles_missing = true;
+    }
 }
 
 static bool put_surface(buffer *edit, const surface *is, const surface *was, region region,
@@ -128,10 +145,11 @@ static bool put_surface(buffer *edit, const surface *is, const surface *was, reg
                                ? was->channels[channel]
                                : (layer){.shape = is->channels[channel].shape};
         if (surface_is_sector(is) && layer_exists(&past)) {
-            restoring restoring = {edit, region, is, was, channel, &past, true, false, on_misfit, context};
-            const block_search search = {region_bounds(region), RECT_EVERYWHERE, .visit = put_block,
-                                         .context = &restoring};
-            whole &= world_map_search(is, &search, NULL) == SWARD_OK && restoring.whole;
+            restoring restoring = {edit, region, is, was, channel, .past = &past};
+            put_meshes(&restoring);
+            if (restoring.misfit)
+                on_misfit(context, is, channel);
+            whole &= !restoring.tiles_missing;
             continue;
         }
         const texel_rect texels = region_samples(region, is, channel, past.shape);

@@ -89,17 +89,31 @@ static sward_status search_facet(searching *searching, const facet *facet, sward
     return SWARD_OK;
 }
 
+static sward_status search_mesh(searching *searching, const placed_mesh *placed, sward_error *error)
+{
+    const block_search *search = searching->search;
+    if (!rect_overlaps(placed->plot, search->texels) ||
+        (search->paintable_only && !placed->mesh->paintable) ||
+        !is_wanted(search, bounds_moved(placed->bounds, searching->surface->origin), placed->plot))
+        return SWARD_OK;
+    searching->block.placed = placed;
+    for (uint32_t i = 0; i < placed->chunk_count; i++)
+        TRY(search_facet(searching, &mesh_facets(placed->mesh)[i], error));
+    return SWARD_OK;
+}
+
 sward_status world_map_search(const surface *surface, const block_search *search, sward_error *error)
 {
     searching searching = {.surface = surface, .search = search};
-    sector_for_each (each, surface->sector) {
-        if (!rect_overlaps(each->plot, search->texels) ||
-            !is_wanted(search, bounds_moved(each->bounds, surface->origin), each->plot) ||
-            (search->paintable_only && !each->mesh->paintable))
-            continue;
-        searching.block.placed = each;
-        for (uint32_t i = 0; i < each->chunk_count; i++)
-            TRY(search_facet(&searching, &mesh_facets(each->mesh)[i], error));
-    }
+    sector_for_each (each, surface->sector)
+        TRY(search_mesh(&searching, each, error));
+    return searching.pages_missing ? tiles_not_ready(error) : SWARD_OK;
+}
+
+sward_status world_map_search_mesh(const surface *surface, const placed_mesh *placed,
+                                   const block_search *search, sward_error *error)
+{
+    searching searching = {.surface = surface, .search = search};
+    TRY(search_mesh(&searching, placed, error));
     return searching.pages_missing ? tiles_not_ready(error) : SWARD_OK;
 }

@@ -40,4 +40,8 @@ typedef struct block_search {
  * means that pages are wanted; the blocks that were in memory have been visited. */
 sward_status world_map_search(const surface *surface, const block_search *search, sward_error *error);
 
+/* The same, on one of its meshes. */
+sward_status world_map_search_mesh(const surface *surface, const placed_mesh *placed,
+                                   const block_search *search, sward_error *error);
+
 #endif

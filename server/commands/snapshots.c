@@ -134,9 +134,10 @@ static sward_status run_reading(store_task *task, database *database, sward_erro
 static void on_misfit(void *call, const surface *surface, sward_channel channel)
 {
     call_remark(call, "warnings",
-                "the %s layer of \"%s\" is left as it is, since its size or scale has changed; only "
-                "restoring the whole snapshot brings it back",
-                channel_names[channel], surface->entity.name);
+                "the %s layer of \"%s\" is left as it is%s; only restoring the whole snapshot brings it back",
+                channel_names[channel], surface->entity.name,
+                surface_is_sector(surface) ? " on meshes that have been added, scaled or replaced since"
+                                           : ", since its size or scale has changed");
 }
 
 static sward_status compose_restoration(call *call, const level *level, buffer *edit, sward_error *error)
