@@ -96,11 +96,13 @@ sward_status level_place_meshes(level *draft, sward_error *error)
     catalog *meshes = draft->catalogs[ENTITY_MESH];
     for (size_t i = 0; i < level_count(draft, ENTITY_SURFACE); i++) {
         const surface *shared = level_surface_at(draft, i);
-        if (!surface_is_sector(shared) || (shared->sector && shared->sector->source == meshes))
+        /* An import can make a terrain of a sector. */
+        const catalog *source = surface_is_sector(shared) ? meshes : NULL;
+        if ((shared->sector ? shared->sector->source : NULL) == source)
             continue;
         surface *owned = (surface *)catalog_own(&draft->catalogs[ENTITY_SURFACE], shared->entity.id);
-        sector *placed = owned ? sector_new(meshes, owned->entity.id) : NULL;
-        if (!placed)
+        sector *placed = owned && source ? sector_new(meshes, owned->entity.id) : NULL;
+        if (!owned || (source && !placed))
             return out_of_memory(error);
         sector_release(owned->sector);
         owned->sector = placed;
