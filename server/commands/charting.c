@@ -1,6 +1,7 @@
 #include "commands/charting.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define LEAST_SCALE 1e-4
@@ -62,7 +63,24 @@ sward_status charting_request(json_t *request, const level *level, const chartin
 
 static bool is_taken(const level *level, const json_t *taken, const char *name)
 {
-    return catalog_find_name(level->catalogs[ENTITY_MESH], name) || json_object_get(taken, name);
+    return json_object_get(taken, name) || catalog_find_name(level->catalogs[ENTITY_MESH], name);
+}
+
+/* One past the highest N of the meshes named BASE-N. Trying each number in turn would be quadratic. */
+static unsigned next_number(const level *level, const char *base)
+{
+    const size_t length = strlen(base);
+    unsigned long highest = 1;
+    for (size_t i = 0; i < level_count(level, ENTITY_MESH); i++) {
+        const char *name = level->catalogs[ENTITY_MESH]->entities[i]->name;
+        if (strncmp(name, base, length) != 0 || name[length] != '-')
+            continue;
+        char *end;
+        const unsigned long number = strtoul(name + length + 1, &end, 10);
+        if (!*end && number > highest && number < INT32_MAX)
+            highest = number;
+    }
+    return (unsigned)highest + 1;
 }
 
 static void make_up_name(const level *level, const char *stem, const json_t *taken, char name[NAME_SIZE])
@@ -73,7 +91,7 @@ static void make_up_name(const level *level, const char *stem, const json_t *tak
     if (check_new_name(base, ENTITY_MESH, NULL) != SWARD_OK)
         snprintf(base, sizeof base, "mesh");
     snprintf(name, NAME_SIZE, "%s", base);
-    for (unsigned number = 2; is_taken(level, taken, name); number++)
+    for (unsigned number = next_number(level, base); is_taken(level, taken, name); number++)
         snprintf(name, NAME_SIZE, "%s-%u", base, number);
 }
 
