@@ -64,7 +64,9 @@ sward_status pages_cut(tile_pool *pool, span content, attachment **cut, sward_er
 {
     const size_t count = pages_for(content.size);
     tile **pages = calloc(count, sizeof *pages);
-    buffer list = {.failed = !pages};
+    if (!pages)
+        return out_of_memory(error);
+    buffer list = {0};
     put_u64(&list, content.size);
     for (size_t i = 0; i < count && !list.failed; i++) {
         pages[i] = cut_page(pool, content, i * PAGE_BYTES);
@@ -73,7 +75,7 @@ sward_status pages_cut(tile_pool *pool, span content, attachment **cut, sward_er
     }
     const sward_status status =
         list.failed ? out_of_memory(error) : pages_find(pool, buffer_span(&list), cut, error);
-    for (size_t i = 0; pages && i < count; i++)
+    for (size_t i = 0; i < count; i++)
         tile_release(pages[i]);
     free(pages);
     buffer_free(&list);

@@ -75,7 +75,7 @@ void shipments_follow(shipments *shipments, const level *level)
 static bool send_list(shipment *shipment, const attachment *list, size_t *budget, buffer *edit)
 {
     bool unbroken = true;
-    for (size_t i = shipment->pages_sent; i<list->page_count && * budget> 0; i++) {
+    for (size_t i = shipment->pages_sent; *budget > 0 && i < list->page_count; i++) {
         const uint8_t *page = tile_use(list->pages[i]);
         unbroken = unbroken && page;
         if (unbroken) {

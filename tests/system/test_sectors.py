@@ -146,6 +146,68 @@ def test_a_lock_keeps_brushes_and_meshes_out_of_its_region(yard):
     yard.sward("mesh set a crate at=-2,0,0 --as bob")
 
 
+def test_a_sector_without_meshes_is_baked_and_exported(yard):
+    yard.sward("sector add a/empty")
+    yard.sward(f"paint a/s {LUSH} 1 3,0,3")
+    yard.sward("bake a")
+    yard.sward("mesh remove a floor")
+    yard.sward("mesh remove a crate")
+    baked = yard.sward("bake a")
+    yard.sward("fetch a out")
+    assert baked["blades"] == 0 and verdict(yard, "out", "--against", "a")["state"] == "valid"
+    assert yard.sward("bake --from out/level --dry-run")["id"] == baked["id"]
+
+
+@pytest.mark.parametrize("change, built_on_it", [
+    ("mesh copy a crate at=0,0,20", f"paint a/s {LUSH} 1 0,2,20"),
+    ("mesh set a crate scale=2", f"paint a/s {LUSH} 1 0,4,0"),
+    ("mesh set a crate scale=2", "mesh set a crate texel-size=0.25"),
+])
+def test_an_undo_does_not_take_along_what_another_has_done_to_the_mesh(yard, change, built_on_it):
+    yard.sward(f"paint a/s {LUSH} 1.5 0,1,0")
+    before = yard.contents()
+    yard.sward(change, "--as", "ana")
+    yard.sward(built_on_it, "--as", "bob")
+    assert "first" in yard.refusal("undo a --as ana")
+    yard.sward("undo a --as bob")
+    yard.sward("undo a --as ana")
+    assert yard.contents() == before
+
+
+def test_restoring_a_region_leaves_the_texels_beside_it_to_their_own_strokes(yard):
+    yard.sward("snapshot create a barren")
+    yard.sward(f"paint a/s {LUSH} 9 0,0,0 --as ana")
+    yard.sward("snapshot restore a barren --region -1.5,-1.5,2.3,9 --as bob")
+    x, _, z = roots(yard).T
+    assert not ((x > -1.4) & (x < 2.2) & (z > -1.4)).any()
+    assert len(x) == pytest.approx((64 - 3.8 * 5.5) * 50, rel=0.05)
+    yard.sward("undo a --as ana")
+    assert yard.blades() == 0
+
+
+def test_a_map_is_imported_only_where_there_are_meshes(yard):
+    yard.sward("mesh remove a floor")
+    mask = yard.exported_map(target="a/s")[..., 0]
+    yard.sward("map import a/s --channel density", yard.file("white.png", png(np.full_like(mask, 255))))
+    assert yard.blades() == pytest.approx(24 * 50, rel=0.01)
+    yard.sward("mesh remove a crate")
+    yard.sward("level export a out")
+    assert not list((yard.folder / "out").rglob("density*/*"))
+
+
+def test_a_watcher_follows_a_sector_that_an_import_turns_into_a_terrain(daemon):
+    daemon.sward("level create a")
+    daemon.sward("sector add a/s", daemon.file("floor.glb", glb(quad())))
+    daemon.sward("level create b")
+    daemon.sward("terrain add b/s --flat --size 64,64 --origin 0,0,0 density=1")
+    daemon.sward("level export b out")
+    watch = Watch(daemon, "a")
+    daemon.sward("level import a out --replace")
+    while watch.next_event("patch")["chunk"] != 15:  # unasked, since finishing looks afresh
+        pass
+    assert watch.finish()[1] == daemon.contents() == daemon.contents("b")
+
+
 def read_png16(path):
     """RGBA, by undoing the five filters, as Pillow keeps only 8 bits of it."""
     data = path.read_bytes()

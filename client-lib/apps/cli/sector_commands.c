@@ -62,13 +62,15 @@ static sward_status run_sector_add(invocation *call, sward_error *error)
     json_t *of_meshes = json_object();
     TRY(request_argument(call, "mesh-settings", of_meshes, error));
     TRY(request_meshes(call, error));
-    const char *key;
-    json_t *value;
-    void *next;
-    json_object_foreach_safe(
-        json_object_get(call->request, "settings"), next, key,
-        value) if (field_find(mesh_class.fields, key) && !field_find(surface_class.fields, key) &&
-                   json_object_set(of_meshes, key, value) == 0) json_object_del(request_settings(call), key);
+    json_t *settings = json_object_get(call->request, "settings");
+    for (const field *field = mesh_class.fields; field->name; field++) {
+        json_t *value = json_object_get(settings, field->name);
+        if (!value || field_find(surface_class.fields, field->name))
+            continue;
+        if (json_object_set(of_meshes, field->name, value) != 0)
+            return out_of_memory(error);
+        json_object_del(settings, field->name);
+    }
     return request_send(call, error);
 }
 
