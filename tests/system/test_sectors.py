@@ -12,7 +12,7 @@ import pytest
 from baking import verdict
 from harness import Watch
 from image_files import noise, png
-from mesh_files import box, glb, gltf, obj, quad
+from mesh_files import box, fbx, glb, gltf, obj, quad
 
 LUSH = "--channel density --value 1 --hardness 1 --radius"
 
@@ -257,8 +257,10 @@ def test_the_files_that_a_mesh_names_go_with_it_and_no_others(daemon):
     daemon.file("art/wall.obj", obj(box(), mtl="stone wall.mtl"))
     daemon.file("art/stone wall.mtl", "newmtl surface\r\nmap_Kd -s 1 1 1 C:\\work\\stone.png\r\n")
     daemon.file("art/stone.png", png(noise(4, 4, 3)))
-    added = daemon.sward("sector add a/s art/floor.gltf art/wall.obj")
-    assert [mesh["name"] for mesh in added["meshes"]] == ["floor", "wall"] and not added["warnings"]
+    daemon.file("art/gate.fbx", fbx(box(), texture="parts\\wood.png"))
+    daemon.file("art/parts/wood.png", png(noise(4, 4, 3)))
+    added = daemon.sward("sector add a/s art/floor.gltf art/wall.obj art/gate.fbx")
+    assert [mesh["name"] for mesh in added["meshes"]] == ["floor", "wall", "gate"] and not added["warnings"]
 
     daemon.file("private.bin", buffer)
     daemon.file("art/nosy.gltf", next(iter(gltf(quad(), uri="../private.bin").values())))

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#define GLTF_MAX_BYTES (1 << 30)
+#define MESH_MAX_BYTES (1 << 30)
 
 typedef struct search {
     file_path folder; /* the mesh's */
@@ -83,7 +83,7 @@ static void search_gltf(const search *search, const char *path)
     static const char *const lists[] = {"buffers", "images"};
     buffer file = {0};
     json_t *gltf = NULL;
-    if (file_read(path, GLTF_MAX_BYTES, &file, NULL) == SWARD_OK)
+    if (file_read(path, MESH_MAX_BYTES, &file, NULL) == SWARD_OK)
         json_parse(gltf_text(buffer_span(&file)), path, &gltf, NULL);
     buffer_free(&file);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
@@ -127,6 +127,38 @@ static void search_lines(const search *search, const char *path, bool is_library
         fclose(file);
 }
 
+/* After its key, a string of an FBX is `: "text"` in a text file, and S, a length and the text in a binary
+ * one. */
+static span fbx_string(reader in)
+{
+    if (take_u8(&in) == 'S')
+        return take_section(&in);
+    const uint8_t *opening = memchr(in.at, '"', in.left);
+    const uint8_t *closing =
+        opening ? memchr(opening + 1, '"', (size_t)(in.at + in.left - opening - 1)) : NULL;
+    return closing ? (span){opening + 1, (size_t)(closing - opening - 1)} : (span){0};
+}
+
+/* Looking for the key is enough, since whatever is found in error names no image. */
+static void search_fbx(const search *search, const char *path)
+{
+    static const char key[] = "RelativeFilename";
+    const size_t length = strlen(key);
+    buffer file = {0};
+    const bool was_read = file_read(path, MESH_MAX_BYTES, &file, NULL) == SWARD_OK;
+    for (size_t at = 0; was_read && at + length < file.size; at++) {
+        if (file.data[at] != (uint8_t)key[0] || memcmp(file.data + at, key, length) != 0)
+            continue;
+        const span text = fbx_string(reader_of((span){file.data + at + length, file.size - at - length}));
+        file_path name;
+        if (text.size > 0 && text.size < sizeof name.text) {
+            snprintf(name.text, sizeof name.text, "%.*s", (int)text.size, (const char *)text.data);
+            take(search, name.text);
+        }
+    }
+    buffer_free(&file);
+}
+
 void companions_find(const char *mesh_path, json_t *found)
 {
     search search = {{"."}, found};
@@ -140,4 +172,6 @@ void companions_find(const char *mesh_path, json_t *found)
         search_gltf(&search, mesh_path);
     if (has_extension(mesh_path, ".obj"))
         search_lines(&search, mesh_path, false);
+    if (has_extension(mesh_path, ".fbx"))
+        search_fbx(&search, mesh_path);
 }

@@ -1,5 +1,5 @@
-/* The other files that a mesh's file names: a glTF's buffers and images, and an OBJ's materials and theirs.
- */
+/* The other files that a mesh's file names: a glTF's buffers and images, an OBJ's materials and theirs, and
+ * an FBX's images. */
 #ifndef SWARD_CLI_COMPANIONS_H
 #define SWARD_CLI_COMPANIONS_H
 
