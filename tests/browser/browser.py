@@ -16,16 +16,22 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 
-from harness import PATIENCE
+from harness import PATIENCE, Watch
 
 ALT, CTRL, META, SHIFT = 1, 2, 4, 8
 BUTTONS = {"none": 0, "left": 1, "right": 2, "middle": 4}
-SURFACE, VOLUME = 3, 4
+SURFACE, VOLUME, MESH = 3, 4, 5
+MARKUP = "<img src=x onerror=alert(1)>"
 NEUTRAL, DRY = [255, 128, 0, 128], [255, 128, 255, 128]
 
 FLAGS = ["--headless", "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", "--no-first-run",
          "--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage",
          "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+
+
+def native_contents(daemon):
+    """The hash of each surface's blades, as `sward watch` has them."""
+    return Watch(daemon, "a").finish()[1]
 
 
 class Browser:
@@ -57,6 +63,9 @@ class Browser:
 
     def ask(self, *question):
         return self.module("engine", f"it.ask(...{json.dumps(question)})")
+
+    def contents(self):
+        return {each["name"]: self.ask("content", each["id"]) for each in self.ask("names", SURFACE)}
 
     def choices(self):
         return self.module("choices", "it.choices")
@@ -143,7 +152,7 @@ class Browser:
     def spot(self, right=0, down=0):
         """In the part of the view that the brush's panel leaves free."""
         x, y = self.middle("#view")
-        return x + 146 + right, y + 40 + down
+        return x + 152 + right, y + 40 + down
 
     def mouse(self, kind, at, button="none", **more):
         self.pointer = at
@@ -159,13 +168,20 @@ class Browser:
         if release:
             self.mouse("Released", self.pointer, button, **more)
 
-    def drop(self, path, selector):
-        """A file, as from the desktop."""
-        self.run(f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'nearest'}})")
-        x, y = self.middle(selector)
+    def drop(self, paths, selector=None):
+        """Files or folders, as from the desktop, on an element or else on the view."""
+        if selector:
+            self.run(f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'nearest'}})")
+        x, y = self.middle(selector) if selector else self.spot()
         for kind in "dragEnter", "dragOver", "drop":
             self.devtools("Input.dispatchDragEvent", type=kind, x=x, y=y,
-                          data=dict(items=[], files=[str(path)], dragOperationsMask=1))
+                          data=dict(items=[], files=list(map(str, paths)), dragOperationsMask=1))
+
+    def drag_handle(self, sort, *steps):
+        self.settle()
+        x, y = self.middle(f"#tags .{sort}")
+        self.drag((x, y), *[(x + right, y + down) for right, down in steps])
+        self.settle()
 
     def wheel(self, notches, modifiers=0):
         self.mouse("Wheel", self.spot(), deltaX=0, deltaY=-100 * notches, modifiers=modifiers)

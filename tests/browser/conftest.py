@@ -22,7 +22,7 @@ first = pytest.fixture(chromium, scope="session", name="first")
 second = pytest.fixture(chromium, scope="session", name="second")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def daemon(tmp_path_factory, request):
     """With level "a", whose flat terrain "g" is 32 m square with 4 texels to the metre, and its snapshot "new"."""
     running = Daemon(tmp_path_factory.mktemp("daemon")).start()
@@ -34,7 +34,7 @@ def daemon(tmp_path_factory, request):
     return running
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def opened(first, daemon):
     first.devtools("Network.clearBrowserCache")
     yield first.open(daemon.url, artist="Ana")
@@ -43,10 +43,10 @@ def opened(first, daemon):
 
 @pytest.fixture
 def page(opened, daemon):
-    """Ana's page, on the level as it was new. Loading a page is slow, so a file's tests share one."""
+    """Ana's page, on the level as it was new. Loading a page is slow, so the tests share one."""
     daemon.sward("snapshot restore a new")
     opened.run("document.getElementById('notices').replaceChildren()")
-    opened.choose(tab="team", overlay=False, **BRUSH)
+    opened.choose(tab="team", overlay=False, atlas=False, sways=False, **BRUSH)
     opened.module("engine", "it.call('look_at', 16, 0, 16, 20)")
     opened.settle()
     yield opened

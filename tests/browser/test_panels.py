@@ -11,13 +11,6 @@ def volume_in(daemon):
     return daemon.sward("volume list a")["volumes"][0]
 
 
-def drag_handle(page, sort, *steps):
-    page.settle()
-    x, y = page.middle(f"#tags .{sort}")
-    page.drag((x, y), *[(x + right, y + down) for right, down in steps])
-    page.settle()
-
-
 def add_volume(page, shape):
     page.pick("tab", "volumes")
     page.find("#volume-shape").send_keys(shape)
@@ -25,22 +18,22 @@ def add_volume(page, shape):
     page.until(lambda: page.shows("#volume-chosen"))
 
 
-def drop(page, path, pixels, place="#view"):
+def drop(page, path, pixels, place=None):
     Image.fromarray(pixels).save(path)
-    page.drop(path, place)
+    page.drop([path], place)
 
 
 def test_a_box_is_moved_turned_and_sized_by_dragging_and_a_drag_is_one_undo(page, daemon):
     add_volume(page, "Box")
     made = volume_in(daemon)
-    drag_handle(page, "move", (20, 0), (40, 0), (60, 0))
+    page.drag_handle("move", (20, 0), (40, 0), (60, 0))
     assert volume_in(daemon)["at"][::2] == pytest.approx(page.ground(page.pointer), abs=0.1)
     page.click("#undo")
     page.settle()
     assert volume_in(daemon) == made
 
-    drag_handle(page, "size-y", (0, -20))
-    drag_handle(page, "turn", (0, 25))
+    page.drag_handle("size-y", (0, -20))
+    page.drag_handle("turn", (0, 25))
     dragged = volume_in(daemon)
     assert dragged["size"][1] > made["size"][1] and dragged["size"][::2] == made["size"][::2]
     assert abs(dragged["rotate"][1]) > 5 and dragged["at"] == made["at"]
@@ -53,7 +46,7 @@ def test_a_box_is_moved_turned_and_sized_by_dragging_and_a_drag_is_one_undo(page
 def test_a_point_of_a_road_goes_where_it_is_dragged(page, daemon):
     add_volume(page, "Road")
     made = volume_in(daemon)
-    drag_handle(page, "point", (-15, 10))
+    page.drag_handle("point", (-15, 10))
     road = volume_in(daemon)
     assert np.add(road["points"][0], road["at"][::2]) == pytest.approx(page.ground(page.pointer), abs=0.05)
     assert road["points"][0] != made["points"][0] and road["points"][1:] == made["points"][1:]
@@ -79,7 +72,7 @@ def test_a_species_with_a_dropped_mesh_and_its_preset_are_added_and_removed(page
     page.pick("tab", "plants")
     page.type("#species-name", "leaf\n")
     page.until(lambda: page.text("#species-title") == "leaf")
-    page.drop(mesh, "#species-mesh")
+    page.drop([mesh], "#species-mesh")
     page.until(lambda: page.find("#species-form [aria-label=Height]").get_property("value") == "0.75")
     assert not page.shows("#import")
     page.run("void (plain = document.querySelector('#species :checked + div canvas'))")

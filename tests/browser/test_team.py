@@ -4,18 +4,8 @@ import signal
 
 import pytest
 
-from browser import DRY, NEUTRAL, SURFACE, Browser
-from harness import Daemon, Watch
-
-MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def content_in(page):
-    return page.ask("content", page.ask("names", SURFACE)[0]["id"])
-
-
-def native_content(daemon):
-    return Watch(daemon, "a").finish()[1]["g"]
+from browser import DRY, MARKUP, NEUTRAL, Browser, native_contents
+from harness import Daemon
 
 
 def test_the_page_comes_in_under_a_megabyte(page):
@@ -23,7 +13,7 @@ def test_the_page_comes_in_under_a_megabyte(page):
 
 
 def test_two_pages_paint_across_each_other_and_end_with_the_native_hash(page, other, daemon):
-    untouched = native_content(daemon)
+    untouched = native_contents(daemon)
     other.open(daemon.url, artist="Ben", channel=2, dryness=0.3, radius=3, strength=0.6)
     page.drag(page.spot(-90), page.spot(-50), release=False)
     other.drag(other.spot(-20, -80), other.spot(-20, -30), release=False)
@@ -35,10 +25,10 @@ def test_two_pages_paint_across_each_other_and_end_with_the_native_hash(page, ot
     for each in page, other:
         each.mouse("Released", each.pointer, "left")
         each.settle()
-    expected = native_content(daemon)
+    expected = native_contents(daemon)
     assert expected != untouched
     for each in page, other:
-        each.until(lambda: content_in(each) == expected)
+        each.until(lambda: each.contents() == expected)
 
     page.pick("mode", 2)
     other.until(lambda: other.text("#colleagues small") == "walking" and other.ask("stomp_counters")["Accepted"] == 1)
@@ -60,7 +50,7 @@ def test_a_restart_of_the_daemon_in_mid_stroke_loses_nothing(page, daemon):
     page.mouse("Moved", page.spot(60), "left")
     page.mouse("Released", page.spot(60), "left")
     assert [page.painted(daemon, page.spot(right)) for right in (-110, -30, 60)] == [DRY] * 3
-    assert content_in(page) == native_content(daemon)
+    assert page.contents() == native_contents(daemon)
     page.click("#undo")
     assert [page.painted(daemon, page.spot(right)) for right in (-110, 60)] == [NEUTRAL] * 2
 

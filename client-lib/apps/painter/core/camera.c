@@ -98,6 +98,15 @@ void camera_project(const camera *camera, vector point, double pixel[2])
     pixel[1] = camera->height / 2 - dot(offset, camera->up) * pixels_per_m;
 }
 
+bool camera_sees(const camera *camera, vector point)
+{
+    if (camera_depth(camera, point) < CAMERA_NEAR_M)
+        return false;
+    double pixel[2];
+    camera_project(camera, point, pixel);
+    return pixel[0] > 0 && pixel[0] < camera->width && pixel[1] > 0 && pixel[1] < camera->height;
+}
+
 ray camera_ray_to(const camera *camera, vector point, double before_m)
 {
     const vector way = camera->mode == CAMERA_MAP ? camera->forward : unit(between(camera->eye, point));

@@ -51,6 +51,8 @@ double camera_depth(const camera *camera, vector point);
 /* For a point whose depth is positive. */
 void camera_project(const camera *camera, vector point, double pixel[2]);
 
+bool camera_sees(const camera *camera, vector point);
+
 ray camera_ray(const camera *camera, double x, double y);
 
 /* The last stretch of the line of sight to a point. */

@@ -86,25 +86,30 @@ static void colour_by_position(const float metres[3], const bounds *box, colour 
     made[3] = 255;
 }
 
-static bool chart_positions(const sward_scene *scene, const surface *sector, int side, buffer *rgba)
+static int32_t texel_along(int32_t from, int32_t to, int index, int side)
 {
-    const texel_rect used = sector->sector->used;
-    const int32_t longer = max_i32(used.x1, used.z1);
+    return from + (int32_t)((to - from) * (index + 0.5) / side);
+}
+
+static bool chart_positions(const sward_scene *scene, const surface *sector, texel_rect part, int side,
+                            buffer *rgba)
+{
+    const int32_t width = sector->sector->used.x1;
     buffer_clear(rgba);
     uint8_t *out = buffer_extend(rgba, (size_t)side * (size_t)side * sizeof(colour));
-    float(*row)[3] = out ? malloc((size_t)used.x1 * sizeof *row) : NULL;
+    float(*row)[3] = out ? malloc((size_t)width * sizeof *row) : NULL;
     if (!row)
         return false;
 
     for (int j = 0; j < side; j++) {
-        const int32_t z = texel_at(0, 1, j, side, longer);
+        const int32_t z = texel_along(part.z0, part.z1, j, side);
         const bool is_read =
-            sward_scene_read_positions(scene, sector->entity.id, (sward_rect){0, z, used.x1, z + 1}, row[0],
+            sward_scene_read_positions(scene, sector->entity.id, (sward_rect){0, z, width, z + 1}, row[0],
                                        NULL) == SWARD_OK;
         for (int i = 0; i < side; i++, out += sizeof(colour)) {
-            const int32_t x = texel_at(0, 1, i, side, longer);
+            const int32_t x = texel_along(part.x0, part.x1, i, side);
             memset(out, 0, sizeof(colour));
-            if (is_read && x < used.x1 && !isnan(row[x][0]))
+            if (is_read && x >= 0 && x < width && !isnan(row[x][0]))
                 colour_by_position(row[x], &sector->sector->bounds, out);
         }
     }
@@ -112,11 +117,12 @@ static bool chart_positions(const sward_scene *scene, const surface *sector, int
     return true;
 }
 
-bool chart_atlas(const sward_scene *scene, const surface *sector, int channel, int side, buffer *rgba)
+bool chart_atlas(const sward_scene *scene, const surface *sector, int channel, texel_rect part, int side,
+                 buffer *rgba)
 {
     if (channel == CHART_POSITIONS)
-        return chart_positions(scene, sector, side, rgba);
-    const texel_rect used = sector->sector->used;
-    const double longer = max_i32(used.x1, used.z1), part[4] = {0, 0, longer / used.x1, longer / used.z1};
-    return chart_paint(scene, sector, (sward_channel)channel, part, side, false, rgba);
+        return chart_positions(scene, sector, part, side, rgba);
+    const double width = sector->sector->used.x1, height = sector->sector->used.z1;
+    const double shares[4] = {part.x0 / width, part.z0 / height, part.x1 / width, part.z1 / height};
+    return chart_paint(scene, sector, (sward_channel)channel, shares, side, false, rgba);
 }

@@ -19,8 +19,10 @@ void chart_palette_of(const surface *surface, sward_channel channel, bool neutra
 
 #define CHART_POSITIONS (-1)
 
-/* A sector's atlas in its own proportions: a channel, or with CHART_POSITIONS the world-space map. That has
- * X, Y and Z across the sector's bounds as red, green and blue, and is clear where no mesh is. */
-bool chart_atlas(const sward_scene *scene, const surface *sector, int channel, int side, buffer *rgba);
+/* A part of a sector's atlas, which may reach beyond it: a channel, or with CHART_POSITIONS the world-space
+ * map. That has X, Y and Z across the sector's bounds as red, green and blue, and is clear where no mesh is.
+ */
+bool chart_atlas(const sward_scene *scene, const surface *sector, int channel, texel_rect part, int side,
+                 buffer *rgba);
 
 #endif

@@ -1,6 +1,7 @@
 /* Frames, and the part of the level that they need. */
 #include "apps/painter/core/chart.h"
 #include "apps/painter/core/painter.h"
+#include "model/layout.h"
 
 #include <math.h>
 #include <string.h>
@@ -48,9 +49,11 @@ void painter_lose_context(painter *painter)
     tint_forget(&painter->tint);
 }
 
-void painter_set_looks(painter *painter, grass_preview preview, int tinted_channel)
+void painter_set_looks(painter *painter, grass_preview preview, int tinted_channel, double beats_per_minute)
 {
-    painter->stirred |= preview != painter->preview || tinted_channel != painter->tint.channel;
+    painter->stirred |= preview != painter->preview || tinted_channel != painter->tint.channel ||
+                        beats_per_minute != painter->beats_per_minute;
+    painter->beats_per_minute = beats_per_minute;
     painter->preview = preview;
     tint_set_channel(&painter->tint, tinted_channel);
 }
@@ -118,6 +121,25 @@ bool painter_prepare(painter *painter)
             sward_renderer_is_behind(painter->renderer));
 }
 
+bool painter_sees_grass(const painter *painter)
+{
+    const camera *camera = &painter->camera;
+    const sward_scene *scene = painter->scene;
+    for (table_entry *entry = table_next(&scene->chunks, NULL); entry;
+         entry = table_next(&scene->chunks, entry)) {
+        const chunk_id id = CONTAINER_OF(entry, held_chunk, entry)->id;
+        const surface *surface = level_surface(scene->level, id.surface);
+        if (!surface || id.number >= surface_chunk_count(surface))
+            continue;
+        const bounds box = surface_chunk_bounds(surface, id.number);
+        const vector middle = {(box.low[0] + box.high[0]) / 2, camera->pivot.y,
+                               (box.low[2] + box.high[2]) / 2};
+        if (camera_sees(camera, draped(scene, middle)))
+            return true;
+    }
+    return false;
+}
+
 /* The live renderer begins every frame, whatever is shown, so that it is never behind for long. */
 static sward_status draw(painter *painter, sward_frame *frame, double elapsed_s, const sward_renderer **drawn,
                          sward_error *error)
@@ -156,6 +178,8 @@ double painter_draw(painter *painter, int width, int height, double detail, doub
     frame.height = height;
     frame.detail = detail;
     frame.time_s = time_s;
+    frame.beat = time_s * painter->beats_per_minute / 60;
+    frame.beat_strength = painter->beats_per_minute > 0;
     painter->stirred = false;
 
     const sward_renderer *drawn = NULL;
@@ -177,11 +201,14 @@ const void *painter_chart(painter *painter, uint32_t surface_id, sward_channel c
                : NULL;
 }
 
-const void *painter_atlas(painter *painter, uint32_t sector_id, int channel, int side)
+const void *painter_atlas(painter *painter, uint32_t sector_id, int channel, int32_t x, int32_t z,
+                          int32_t texels, int side)
 {
     const surface *sector = level_surface(painter->scene->level, sector_id);
+    const texel_rect part = {x, z, x + texels, z + texels};
     buffer *out = reply_begin(painter);
-    return sector && surface_is_sector(sector) && chart_atlas(painter->scene, sector, channel, side, out)
+    return sector && surface_is_sector(sector) &&
+                   chart_atlas(painter->scene, sector, channel, part, side, out)
                ? out->data
                : NULL;
 }

@@ -23,11 +23,13 @@ ground_hit ray_meets_mesh(ray ray, const sward_scene *scene, double reach_m)
     if (!sward_scene_cast(scene, 0, from, direction, reach_m, &hit))
         return (ground_hit){0};
     const vector normal = vector_of(hit.normal);
+    const bool from_behind = dot(normal, ray.direction) > 0;
     return (ground_hit){.surface = hit.sector,
                         .mesh = hit.mesh,
                         .preset = hit.preset,
                         .at = vector_of(hit.position),
-                        .normal = scaled(normal, dot(normal, ray.direction) > 0 ? -1 : 1),
+                        .normal = scaled(normal, from_behind ? -1 : 1),
+                        .from_behind = from_behind,
                         .texel = {hit.texel[0], hit.texel[1]}};
 }
 

@@ -13,10 +13,11 @@ typedef struct ray {
 
 typedef struct ground_hit {
     uint32_t surface; /* 0 for none */
-    uint32_t mesh;    /* 0 on a terrain, as are the last two */
+    uint32_t mesh;    /* 0 on a terrain, as are the last three */
     uint32_t preset;
     vector at;
-    vector normal; /* on the side that the ray came from */
+    vector normal;    /* on the side that the ray came from */
+    bool from_behind; /* grass grows on the other side */
     double texel[2];
 } ground_hit;
 

@@ -105,9 +105,9 @@ const char *painter_under(painter *painter)
     const mesh *mesh = mesh_of(painter->scene, hit.mesh);
     put_format(reply_begin(painter),
                "{\"surface\":%u,\"mesh\":%u,\"at\":[%.3f,%.3f,%.3f],\"preset\":%u,\"paintable\":%s,"
-               "\"barren\":%s,\"texel\":[%.1f,%.1f]}",
+               "\"barren\":%s,\"behind\":%s,\"texel\":[%.1f,%.1f]}",
                hit.surface, hit.mesh, hit.at.x, hit.at.y, hit.at.z, hit.preset,
                json_switch(!mesh || mesh->paintable), json_switch(mesh && is_barren(painter->scene, &hit)),
-               hit.texel[0], hit.texel[1]);
+               json_switch(hit.from_behind), hit.texel[0], hit.texel[1]);
     return reply_end(painter);
 }

@@ -110,10 +110,9 @@ static sward_replica_state state_of(const painter *painter)
 const char *painter_state(painter *painter)
 {
     const sward_replica_state state = state_of(painter);
-    put_format(reply_begin(painter),
-               "{\"online\":%s,\"synced\":%s,\"unsaved\":%.0f,\"role\":%d,\"blades\":%.0f}",
+    put_format(reply_begin(painter), "{\"online\":%s,\"synced\":%s,\"unsaved\":%.0f,\"role\":%d}",
                json_switch(state.online), json_switch(state.synced), (double)state.unsaved_edits,
-               (int)state.role, (double)sward_scene_blade_count(painter->scene));
+               (int)state.role);
     return reply_end(painter);
 }
 

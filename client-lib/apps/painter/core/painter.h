@@ -56,6 +56,7 @@ typedef struct painter {
     bool has_context;
     sward_renderer *renderer; /* NULL without one, and until there is something to draw */
     grass_preview preview;
+    double beats_per_minute; /* 0 for no beat */
     bool shadows;
     bool stirred; /* the picture is out of date, though the scene is not */
     tint tint;
@@ -139,12 +140,16 @@ EXPORTED const char *painter_stomp_counters(painter *painter);
 /* drawing.c */
 EXPORTED void painter_gain_context(painter *painter, bool shadows);
 EXPORTED void painter_lose_context(painter *painter);
-EXPORTED void painter_set_looks(painter *painter, grass_preview preview, int tinted_channel);
+EXPORTED void painter_set_looks(painter *painter, grass_preview preview, int tinted_channel,
+                                double beats_per_minute);
 EXPORTED bool painter_load_bake(painter *painter);
 
 /* Asks for what the camera sees; and returns whether there is anything new to draw. */
 EXPORTED void painter_subscribe(painter *painter, double detail);
 EXPORTED bool painter_prepare(painter *painter);
+
+/* Whether the middle of any chunk that has come is in the picture. The nearest lie under the eye. */
+EXPORTED bool painter_sees_grass(const painter *painter);
 
 /* Gives how many blades it drew, or -1. */
 EXPORTED double painter_draw(painter *painter, int width, int height, double detail, double time_s,
@@ -152,7 +157,8 @@ EXPORTED double painter_draw(painter *painter, int width, int height, double det
 
 /* Each gives a square of RGBA, top row first; or NULL. A thumbnail overwrites the view's picture. */
 EXPORTED const void *painter_chart(painter *painter, uint32_t surface, sward_channel channel, int side);
-EXPORTED const void *painter_atlas(painter *painter, uint32_t sector, int channel, int side);
+EXPORTED const void *painter_atlas(painter *painter, uint32_t sector, int channel, int32_t x, int32_t z,
+                                   int32_t texels, int side);
 EXPORTED const void *painter_thumbnail(painter *painter, sward_kind kind, uint32_t id, int side);
 
 #endif

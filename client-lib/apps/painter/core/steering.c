@@ -81,14 +81,16 @@ static double eye_clearance_m(camera *camera, const sward_scene *scene)
     return terrain_under(scene, along(camera->eye, UPWARD, HEAD_HEIGHT_M), &y) ? camera->eye.y - y : INFINITY;
 }
 
-/* Looks across the sunlight, which shows blades best, unless a hill would then be close under the eye. */
+/* Looks across the sunlight, which shows blades best, unless a hill would then be close under the eye. Meshes
+ * without a terrain are seen with one side in the sun. */
 static void come_down(camera *camera, const sward_scene *scene)
 {
-    const double across_the_sun = (level_world(scene->level)->sun_azimuth + 55) * M_PI / 180;
-    double best_heading = across_the_sun, best_m = 0;
+    const double from_sun_degrees = largest_sight(scene->level).is_sector ? 265 : 55;
+    const double wished = (level_world(scene->level)->sun_azimuth + from_sun_degrees) * M_PI / 180;
+    double best_heading = wished, best_m = 0;
     camera->pivot = draped_on_terrain(scene, camera->pivot);
     for (int i = 0; i < HEADINGS && best_m < 0.3 * camera->distance_m; i++) {
-        camera->heading = across_the_sun + 2 * M_PI * i / HEADINGS;
+        camera->heading = wished + 2 * M_PI * i / HEADINGS;
         const double clearance_m = eye_clearance_m(camera, scene);
         best_heading = clearance_m > best_m ? camera->heading : best_heading;
         best_m = fmax(best_m, clearance_m);

@@ -9,39 +9,50 @@ const POSITIONS = -1;
 const SMALL_PIXELS = 256;
 const LARGE_PIXELS = 768;
 
+/** A barren chart must still stand out from the gaps around it. */
+const DARKEST = "#363b42";
+
 const card = element("atlas");
 const [paint, world] = ["paint", "world"].map((name) => find(`atlas-${name}`, HTMLCanvasElement));
 
 let sector = 0;
 
-/** Along the side of the square that is shown. */
-let texels = 1;
+/** The square of texels that is shown, which has all the meshes' plots in its middle. */
+let square = { x: 0, z: 0, texels: 1 };
 
 /** What the world-space map was drawn of; empty when meshes have changed since. */
 let drawnOf = "";
 
-/** @param {number} count of texels */
-const share = (count) => `${100 * count / texels}%`;
+/** @param {number[]} rectangle X0, Z0, X1 and Z1 in texels @returns {string} its place in the square, for CSS */
+function insetOf([x0, z0, x1, z1]) {
+  const { x, z, texels } = square;
+  return [z0 - z, x + texels - x1, z + texels - z1, x0 - x].map((count) => `${100 * count / texels}%`).join(" ");
+}
+
+/** @param {"texel" | "plot"} name @param {number[] | null} rectangle */
+function showMarker(name, rectangle) {
+  card.style.setProperty(`--shows-${name}`, rectangle ? "block" : "none");
+  if (rectangle) card.style.setProperty(`--${name}`, insetOf(rectangle));
+}
 
 /** @param {import("./core.js").Under | null} under */
 export function showAtlasPointer(under) {
-  if (card.hidden) return;
-  const texel = under && under.mesh && under.surface === sector ? under.texel : null;
-  card.style.setProperty("--shows-texel", texel ? "block" : "none");
-  if (texel) card.style.setProperty("--texel", `${share(texel[1])} auto auto ${share(texel[0])}`);
+  if (!card.hidden) showMarker("texel", under && under.mesh && under.surface === sector ? [...under.texel, ...under.texel] : null);
 }
 
 function showPlots() {
   const meshes = ask("meshes", sector);
-  const [width, height] = [2, 3].map((edge) => meshes.reduce((most, { plot }) => Math.max(most, plot[edge]), 0));
-  texels = Math.max(width, height, 1);
-  setText("atlas-facts", `${nameOf(Kind.SURFACE, sector)}, ${width} × ${height}`);
+  const [x0, z0, x1, z1] = [Math.min, Math.min, Math.max, Math.max].map(
+    (outer, edge) => (meshes.length > 0 ? outer(...meshes.map(({ plot }) => plot[edge])) : 0));
+  const texels = Math.max(x1 - x0, z1 - z0, 1);
+  square = { x: (x0 + x1 - texels) >> 1, z: (z0 + z1 - texels) >> 1, texels };
+  setText("atlas-facts", `${nameOf(Kind.SURFACE, sector)}, ${x1} × ${z1}`);
   const selected = choices.tool === "meshes" && meshes.find(({ id }) => id === choices.mesh);
-  card.style.setProperty("--shows-plot", selected ? "block" : "none");
-  if (!selected) return;
-  const [x0, z0, x1, z1] = selected.plot;
-  card.style.setProperty("--plot", [z0, texels - x1, texels - z1, x0].map(share).join(" "));
+  showMarker("plot", selected ? selected.plot : null);
 }
+
+/** @param {number} channel @param {HTMLCanvasElement} canvas */
+const drawMap = (channel, canvas) => showPicture(call("atlas", sector, channel, square.x, square.z, square.texels, canvas.width), canvas);
 
 /** The world-space map is slow to make and seldom changes. It also cuts the charts out of the paint map. */
 function showMaps() {
@@ -49,11 +60,14 @@ function showMaps() {
   if (drawnOf !== `${sector} ${side}`) {
     drawnOf = `${sector} ${side}`;
     paint.width = paint.height = world.width = world.height = side;
-    showPicture(call("atlas", sector, POSITIONS, side), world);
+    drawMap(POSITIONS, world);
   }
-  showPicture(call("atlas", sector, choices.channel, side), paint);
+  drawMap(choices.channel, paint);
   const context = paint.getContext("2d");
   if (!context) return;
+  context.globalCompositeOperation = "lighten";
+  context.fillStyle = DARKEST;
+  context.fillRect(0, 0, side, side);
   context.globalCompositeOperation = "destination-in";
   context.drawImage(world, 0, 0);
   setText("atlas-channel", channelName());

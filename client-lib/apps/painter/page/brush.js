@@ -38,6 +38,7 @@ export const isPainting = () => choices.tool === "paint" && choices.mode !== Mod
 function hint(under) {
   if (picks()) return "Click to pick the preset that grows there";
   if (under && !under.paintable) return "This mesh is not paintable";
+  if (under && under.behind) return "This is the back of the mesh. Grass grows on its other side";
   if (under && under.barren && tool() === Tool.PAINT && !(choices.channel === DENSITY && choices.density > 0))
     return "This is barren. Paint density above 0 to make it grow";
   const erases = choices.channel === PRESETS ? "Erasing" : "Restoring neutral";

@@ -23,13 +23,15 @@ const lasting = {
   atlas: false,
   proportional: true,
   animate: false,
+  tempo: 120,
   quality: "auto",
   stomp: true,
   stompBounds: false,
   tab: "surface",
 };
 
-const passing = { tool: "look", toolBefore: "look", mode: 0, preview: 0, surface: 0, volume: 0, mesh: 0, largeAtlas: false };
+const passing = { tool: "look", toolBefore: "look", mode: 0, preview: 0, surface: 0, volume: 0, mesh: 0, largeAtlas: false,
+  sways: false };
 
 function remembered() {
   try {

@@ -2,12 +2,13 @@
 
 export type Point = [number, number, number];
 export interface Named { id: number; name: string }
-export interface State { online: boolean; synced: boolean; unsaved: number; role: number; blades: number }
+export interface State { online: boolean; synced: boolean; unsaved: number; role: number }
 export interface News { type: string; batch: number; code: string; message: string; reply: unknown }
 export interface Mark { kind: string; id: number; path: string; at?: [number, number]; label?: string }
 export interface Colleague extends Named { doing: string; at: number[] }
 export interface Mesh extends Named { paintable: boolean; triangles: number; area: number; size: Point; texel: number; plot: number[] }
-export interface Under { surface: number; mesh: number; at: Point; preset: number; paintable: boolean; barren: boolean; texel: number[] }
+export interface Under { surface: number; mesh: number; at: Point; preset: number; paintable: boolean; barren: boolean;
+  behind: boolean; texel: number[] }
 export interface Lock extends Named { until: number; region: number[] }
 
 /** Each setting's numbers, of which there are none for "none". */
@@ -51,13 +52,14 @@ export interface Calls {
   set_stomping: [stomp: boolean, showBounds: boolean];
   gain_context: [shadows: boolean];
   lose_context: [];
-  set_looks: [preview: number, tintedChannel: number];
+  set_looks: [preview: number, tintedChannel: number, beatsPerMinute: number];
   load_bake: [];
   subscribe: [detail: number];
   prepare: [];
+  sees_grass: [];
   draw: [width: number, height: number, detail: number, time: number, elapsed: number];
   chart: [surface: number, channel: number, side: number];
-  atlas: [sector: number, channel: number, side: number];
+  atlas: [sector: number, channel: number, x: number, z: number, texels: number, side: number];
   thumbnail: [kind: number, id: number, side: number];
 }
 

@@ -20,6 +20,7 @@ const sortedFiles = () => sortMeshFiles([...picker.files || []]);
 
 async function showFiles() {
   const meshes = await sortedFiles();
+  setText("meshes-trouble", "");
   element("meshes-found").replaceChildren(...meshes.map((files) => row(files[0].name,
     sizeText(bytesOf(files)) + (files.length > 1 ? `, with ${files.slice(1).map((file) => file.name).join(", ")}` : ""))));
 }
@@ -84,6 +85,7 @@ function showTrouble(error) {
 
 function showTarget() {
   dialog.dataset.target = target.value;
+  input("meshes-scale").placeholder = target.value === "replace" ? "As it is" : "1";
 }
 
 /** @param {string} usual the target @param {import("./core.js").Under | null} under the pointer at a drop */

@@ -16,6 +16,8 @@ const FORMS = { place: /^(at|rotate|scale)$/, paint: /^(paintable|texel-size|see
 /** By their places among a mesh's files. */
 const TEXTURES = { 2: "barren-texture", 3: "enriched-texture" };
 
+const MOST_ROWS = 7;
+
 const list = find("mesh-list", HTMLSelectElement);
 
 const selectedName = () => nameOf(Kind.MESH, choices.mesh);
@@ -59,12 +61,17 @@ export function removeMesh() {
   if (ask("settings", Kind.MESH, choices.mesh)) request("mesh.remove", { name: selectedName() }).catch(complain);
 }
 
-/** @param {number} number */
-const rounded = (number) => number.toLocaleString([], { maximumSignificantDigits: 3 });
+/** @param {number} number @param {number} digits */
+const rounded = (number, digits = 3) => number.toLocaleString([], { maximumSignificantDigits: digits });
 
-/** @param {Mesh} mesh */
-const factsOf = ({ triangles, area, size, texel }) => `${size.map(rounded).join(" × ")} m, ${counted(triangles, "triangle")}\n` +
-  `${rounded(area)} m² to paint, in texels of ${rounded(100 * texel)} cm`;
+/**
+ * Its size takes in the padding of its charts, so it can be a few texels over.
+ * @param {Mesh} mesh
+ */
+function factsOf({ triangles, area, size, texel }) {
+  return `About ${size.map((metres) => rounded(metres, 2)).join(" × ")} m, ${counted(triangles, "triangle")}\n` +
+    `${rounded(area)} m² to paint, in texels of ${rounded(100 * texel)} cm`;
+}
 
 /** Gives the selected one, if there is one. */
 function showList() {
@@ -74,6 +81,7 @@ function showList() {
   refill(list, groups.map(({ name, meshes }) => [name, meshes.map((mesh) => [mesh.id, titleOf(mesh)])]),
     () => groups.map(({ name, meshes }) => make("optgroup", { label: name },
       ...meshes.map((mesh) => make("option", { value: String(mesh.id) }, titleOf(mesh))))));
+  list.size = Math.max(2, Math.min(groups.length + all.length, MOST_ROWS));
   list.value = String(choices.mesh);
   list.hidden = all.length === 0;
   element("mesh-none").hidden = all.length > 0;

@@ -40,6 +40,7 @@ export function startSurfaces() {
     refill(list, surfaces, () => surfaces.map(({ id, name }) => make("option", { value: String(id) }, name)));
     list.value = String(surface);
     element("surface-chosen").hidden = !surface;
+    element("beat").hidden = !isSector(surface) && !choices.sways;
     for (const show of forms) show(surface);
     showLight(LEVEL_ID);
   }));

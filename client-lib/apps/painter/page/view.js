@@ -10,11 +10,12 @@ import { showMarks } from "./marks.js";
 import { notify, showPanels } from "./notices.js";
 import { noteFrame, quality } from "./quality.js";
 import { takeThumbnails } from "./thumbnails.js";
+import { counted } from "./wording.js";
 
 /** After a stall, the camera moves no further than it would in this long. */
 const LONGEST_STEP_S = 0.25;
 
-const FIRST_GRASS_MS = 500;
+const FIRST_GRASS_MS = 1000;
 
 /** The panels wait no longer than this for the first picture. */
 const OPENING_MS = 4000;
@@ -54,9 +55,8 @@ function gpuIsBusy(context) {
 /** On a slow GPU, a first frame without grass would only delay the one with it. */
 function awaitsGrass() {
   if (drawn.frames > 0) return false;
-  const { blades, synced } = ask("state");
   firstChanceAt = firstChanceAt || performance.now();
-  return blades === 0 && !synced && performance.now() < firstChanceAt + FIRST_GRASS_MS;
+  return !call("sees_grass") && !ask("state").synced && performance.now() < firstChanceAt + FIRST_GRASS_MS;
 }
 
 /**
@@ -75,7 +75,7 @@ function drawIfChanged(context) {
     lastDetail = detail;
   }
   takeThumbnails(Math.min(width, height));
-  const blows = choices.animate && choices.mode !== Mode.MAP;
+  const blows = (choices.animate || choices.sways) && choices.mode !== Mode.MAP;
   if (!call("prepare") && !blows) return false;
   if (awaitsGrass()) return true;
 
@@ -89,7 +89,7 @@ function drawIfChanged(context) {
   if (drawn.blades > 0 && !drawn.grassAskedAt) drawn.grassAskedAt = performance.now();
   fence = context.fenceSync(context.SYNC_GPU_COMMANDS_COMPLETE, 0);
   context.flush();
-  setText("drawn", drawn.blades > 0 ? `${drawn.blades.toLocaleString()} blades, ${name} detail` : "");
+  setText("drawn", drawn.blades > 0 ? `${counted(drawn.blades, "blade")}, ${name} detail` : "");
   return drawn.blades >= 0;
 }
 
@@ -112,7 +112,8 @@ function applyChoices() {
     notify("There is no ground to walk on in the middle of the view.");
     choose({ mode: Mode.FREE });
   }
-  call("set_looks", choices.preview, choices.overlay || choices.mode === Mode.MAP ? choices.channel : -1);
+  call("set_looks", choices.preview, choices.overlay || choices.mode === Mode.MAP ? choices.channel : -1,
+    choices.sways ? choices.tempo : 0);
   call("set_stomping", choices.stomp, choices.stompBounds);
   Object.assign(document.body.dataset, { tool: choices.tool, mode: choices.mode });
 }

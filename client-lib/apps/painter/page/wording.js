@@ -27,6 +27,8 @@ const RULES = [
   [/pass --from a /, "set From to Alpha "],
   [/pass height=METRES/, "set Height to change that"],
   [/pass one with --texture/, "choose one under Texture"],
+  [/pass (?:a scale such as )?scale=/, "set Scale to "],
+  [/at texel-size=([\d.]+)(.*)a texel-size of its own/, "in texels of $1 m$2a Texel size of its own"],
   [/"sward set" with nodata=none/, "emptying Nodata under Shape"],
   [/pass (--[a-z-]+) (?!LOW|W,H|V\b|if |for |to )/g, "set $1 to "],
   [/pass (--[a-z-]+)/g, "fill in $1"],
