@@ -35,7 +35,7 @@ endif()
 sward_package(CLIENT sward "The command line, which paints, bakes, fetches and validates, and the manual."
     RECOMMENDS ca-certificates SUGGESTS "sward-viewer, ${libraries}")
 sward_package(DAEMON sward-daemon "The daemon swardd, with the painter that it serves to browsers."
-    DEPENDS "libwebsockets-evlib-uv, passwd, procps" SUGGESTS "nginx, libnginx-mod-http-js")
+    DEPENDS "libsqlite3-0 (>= 3.38), libwebsockets-evlib-uv, passwd, procps" SUGGESTS "nginx, libnginx-mod-http-js")
 sward_package(VIEWER sward-viewer "The programs behind \"sward render\" and \"sward view\"."
     DEPENDS "sward ${same}, ${libraries} ${same}, ${renderer} ${same}, libegl1, libgles2, libgl1-mesa-dri")
 sward_package(LIBRARIES ${libraries} "The libraries that follow a live level, and that download and load bakes."
