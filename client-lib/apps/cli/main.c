@@ -70,8 +70,9 @@ static sward_status hand_over(const char *command, char **values, sward_error *e
     snprintf(path, sizeof path, "%.*ssward-%s", slash ? (int)(slash - own + 1) : 0, own, command);
     values[-1] = path;
     execvp(path, values - 1);
-    return failure(error, SWARD_IO, "cannot run %s: %s; it is built only where the graphics libraries are",
-                   path, strerror(errno));
+    return failure(error, SWARD_IO,
+                   "cannot run %s: %s; install sward-viewer, or build where the graphics libraries are", path,
+                   strerror(errno));
 }
 
 static sward_status take_target(invocation *call, sward_error *error)
