@@ -156,19 +156,22 @@ static sward_status add_square(walk *walk, const part *part, const bounds *squar
     return SWARD_OK;
 }
 
+/* The edge before square number `index`, along an axis. Neighbours get the very same number for it. */
+static double edge_of(const part *part, int axis, int index)
+{
+    return fmin(part->box.low[axis] + index * part->side_m, part->box.high[axis]);
+}
+
 static sward_status add_part(walk *walk, const part *part, sward_error *error)
 {
-    bounds square = part->box;
-    for (; square.low[2] < part->box.high[2]; square.low[2] = square.high[2]) {
-        square.high[2] = fmin(square.low[2] + part->side_m, part->box.high[2]);
-        for (square.low[0] = part->box.low[0]; square.low[0] < part->box.high[0];
-             square.low[0] = square.high[0]) {
-            square.high[0] = fmin(square.low[0] + part->side_m, part->box.high[0]);
+    for (int z = 0; edge_of(part, 2, z) < part->box.high[2]; z++)
+        for (int x = 0; edge_of(part, 0, x) < part->box.high[0]; x++) {
+            const bounds square = {{edge_of(part, 0, x), -UNBOUNDED, edge_of(part, 2, z)},
+                                   {edge_of(part, 0, x + 1), UNBOUNDED, edge_of(part, 2, z + 1)}};
             TRY(add_square(walk, part, &square, error));
             walk->done += part->candidates * area_of(&square) / area_of(&part->box);
             progress_show(&walk->progress, walk->done, walk->total);
         }
-    }
     return SWARD_OK;
 }
 
