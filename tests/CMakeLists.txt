@@ -45,6 +45,6 @@ if(NOT SWARD_SANITIZE AND SWARD_RENDER)
     add_subdirectory(packaging)
 endif()
 
-if(NOT SWARD_SANITIZE AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/engines/CMakeLists.txt)
+if(NOT SWARD_SANITIZE)
     add_subdirectory(engines)
 endif()

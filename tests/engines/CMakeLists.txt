@@ -6,7 +6,5 @@ file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
     get_filename_component(name ${script} NAME_WE)
     string(REPLACE test_ engines- name ${name})
-    add_test(NAME ${name} COMMAND ${SWARD_PYTHON} -B -m pytest -q -p no:cacheprovider
-        --basetemp ${CMAKE_CURRENT_BINARY_DIR}/${name} ${script})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT SWARD_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+    sward_python_test(${name} ${script})
 endforeach()

@@ -164,7 +164,8 @@ def test_a_refusal_says_why(start: Start, hill: Daemon) -> None:
     admin = hill.sward("token create boss")["token"]
     token = hill.sward("token create ana --role painter --token", admin)["token"]
     for words, reason in [((hill.url, "a", "wrong"), "Forbidden .*does not know this token"),
-                          ((hill.url, "b", token), '"b"|404'), ((f"ftp://127.0.0.1:{hill.port}", "a", ""), "HOST:PORT")]:
+                          ((hill.url, "b", token), '"b"|404'),
+                          ((f"ftp://127.0.0.1:{hill.port}", "a", ""), "HOST:PORT")]:
         assert re.search(reason, start("Connect", *words).report())
     program = start("Connect", hill.url.removeprefix("http://"), "a", token)
     assert program.report() == "Painter"

@@ -50,7 +50,8 @@ def describe(context: Any, own: Any, from_level: Matrix, origin: Vector) -> tupl
     # No setting holds a shear, so that goes into the file.
     mesh = bpy.data.meshes.new_from_object(evaluated)
     mesh.transform(from_level @ Matrix.Diagonal([*scale, 1]).inverted() @ stretch @ from_level.inverted())
-    settings = {"at": placing.translation - origin, "rotate": map(math.degrees, placing.to_euler("ZXY")), "scale": scale}
+    degrees = map(math.degrees, placing.to_euler("ZXY"))
+    settings = {"at": placing.translation - origin, "rotate": degrees, "scale": scale}
     return glb_of(context, mesh), {name: [round(each, 5) for each in numbers] for name, numbers in settings.items()}
 
 
