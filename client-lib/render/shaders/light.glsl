@@ -60,10 +60,13 @@ float cloud_edge()
     return 0.5 + clear * (0.17 + 0.4 * pow(abs(clear), 6.0));
 }
 
-float sun_past_clouds(vec2 world)
+float sun_past_clouds(vec3 world)
 {
+    // Shadows slant with the sun, so that they cross a wall as they do the ground.
+    vec2 level = world.xz - world.y * frame.sun_direction.xz / max(frame.sun_direction.y, 0.5);
+
     // Levels start at the world's origin and at time 0, so that is put in a wide clearing.
-    vec2 place = (world - vec2(frame.cloud_drift_m, 0)) / CLOUD_PERIOD_M + vec2(0.71, 0.51);
+    vec2 place = (level - vec2(frame.cloud_drift_m, 0)) / CLOUD_PERIOD_M + vec2(0.71, 0.51);
     float thickness = textureLod(noise, place, 2.0).g;
     return 1.0 - 0.55 * smoothstep(0.0, 0.08, thickness - cloud_edge());
 }
@@ -100,7 +103,7 @@ float sun_past_hills(vec3 position, vec3 ground_normal)
     ground_normal = vec3(0, 1, 0);
 #endif
     vec2 sun = soft_sun_in_map(1, position + ground_normal * (2.5 * frame.shadow_texel_m.y));
-    return mix(1.0, sun.x, sun.y) * sun_past_clouds(frame.eye.xz + position.xz);
+    return mix(1.0, sun.x, sun.y) * sun_past_clouds(frame.eye + position);
 }
 
 float sun_past_meshes(vec3 position, vec3 ground_normal)

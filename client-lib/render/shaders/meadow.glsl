@@ -3,6 +3,16 @@
 const vec3 STRAW_ROOT = vec3(0.44, 0.3, 0.1);
 const vec3 STRAW_TIP = vec3(0.78, 0.63, 0.31);
 
+// Where a place of the world looks these up. On a sector height counts too, or a wall would be streaked.
+vec2 field_place(vec3 world)
+{
+#ifdef SECTOR
+    return world.xz + world.y * vec2(0.86, 0.51);
+#else
+    return world.xz;
+#endif
+}
+
 // 0 in a lull and 1 in a gust. Ragged fronts lie across the wind and travel with it.
 float gust_at(vec2 world, float drift_m)
 {

@@ -71,7 +71,7 @@ vec3 lit(Side side)
     float relief = 1.0;
 #else
     // Plain colour is weathered: stained, and pitted where it falls away from the sun.
-    barren *= (0.45 + 1.1 * broad.g) * (0.55 + 0.9 * fine.g) * (1.25 - 0.5 * fine.a);
+    barren *= (0.6 + 0.8 * broad.g) * (0.55 + 0.9 * fine.g) * (1.25 - 0.5 * fine.a);
     vec4 sunward = laid_on(noise, (world + 0.014 * frame.sun_direction) / FINE_M, shares, -0.5);
     float relief = clamp(1.0 + 2.6 * (fine.g - sunward.g) - 1.1 * (fine.a - sunward.a), 0.3, 1.7);
 #endif
@@ -89,7 +89,7 @@ vec3 lit(Side side)
     vec4 preset = preset_at(uvs.zw, fine);
     float growth = side.is_back ? 0.0 : mask * preset.a * land.grows * within_limits(local, n);
     Influences here = influences_at(local, uvs.zw);
-    vec3 tint = swathe_tint(world.xz);
+    vec3 tint = swathe_tint(field_place(world));
     float dryness = smoothstep(0.05, 0.9, here.dryness);
     vec3 albedo = mix(barren, enriched_colour(own, broad, fine, tint, growth, dryness), enriched);
 
@@ -105,7 +105,7 @@ vec3 lit(Side side)
     vec3 lamps = lamplight(position, n, vec3(0), 0.0, vec3(0));
     vec3 around = (ambient_light(n) + bounced + lamps) * (1.0 - 0.25 * growth);
     vec3 near = albedo * (frame.sun_light * (SUN_POWER * direct) + around);
-    vec3 far = field_from_afar(preset.rgb, here, world.xz, tint, broad, n, to_eye, sun, lamps);
+    vec3 far = field_from_afar(preset.rgb, here, field_place(world), tint, broad, n, to_eye, sun, lamps);
 
     vec4 haze = haze_before(position);
     float remote = remoteness(length(position));

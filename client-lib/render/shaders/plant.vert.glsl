@@ -70,10 +70,10 @@ void main()
 
     // A far blade stands for many, whose differences would have averaged out.
     float distinct = 1.0 - 0.6 * remote * remote;
-    colour = vec4(colour_of(dryness, lot, along, swathe_tint(frame.eye.xz + root.xz), distinct), dryness);
+    colour = vec4(colour_of(dryness, lot, along, swathe_tint(field_place(frame.eye + root)), distinct), dryness);
     float response = here.wind * (1.0 - plant.stiffness) * (1.0 - 0.6 * dryness);
     float bent = max(bent_by(shape.gust, response), shape.trodden);
-    colour.rgb = with_sheen(colour.rgb, bent * along) * tussock_at(frame.eye.xz + root.xz);
+    colour.rgb = with_sheen(colour.rgb, bent * along) * tussock_at(field_place(frame.eye + root));
 
 #ifdef SECTOR
     open_side = ground_normal;

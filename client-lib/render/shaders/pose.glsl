@@ -83,7 +83,7 @@ Posed posed(Influences here, float wider, int when)
     vec3 root = blade_root + land.offset;
     SwardBlade blade = record();
     blade.size *= 1.0 - smoothstep(0.75 * land.draw_distance_m, land.draw_distance_m, length(root));
-    float lot = sward_lot(blade), gust = gust_at(frame.eye.xz + root.xz, land.gust_drifts_m[when]);
+    float lot = sward_lot(blade), gust = gust_at(field_place(frame.eye + root), land.gust_drifts_m[when]);
 
     // A leaf gains coverage by its width alone. A flower's head or a mesh gains it both ways.
     vec4 place = mix(vertex_place, vertex_coarser, coarsening);
