@@ -250,6 +250,8 @@ def test_the_ball_spreads_grass_and_a_save_brings_it_back(ball, tmp_path):
     save.write_bytes(save.read_bytes()[:-1])
     refused = subprocess.run([*ball, save, "0", "--no-window"], capture_output=True, text=True)
     assert refused.returncode == 1 and "saved mask" in refused.stderr
+    lost = subprocess.run([ball[0], tmp_path / "nowhere", tmp_path / "new.save"], capture_output=True, text=True)
+    assert lost.returncode == 1 and "cannot be played" in lost.stderr
 
 
 def test_the_ball_and_its_grass_show_in_its_window(ball, screen, tmp_path):

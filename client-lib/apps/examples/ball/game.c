@@ -129,6 +129,11 @@ static bool find_start(game *game, const double low[3], const double high[3])
 
 sward_status game_start(game *game, sward_runtime *runtime, sward_error *error)
 {
+    sward_runtime_state state = {.size = sizeof state};
+    sward_runtime_get_state(runtime, &state);
+    if (!state.ready)
+        return game_failure(error, SWARD_NOT_READY, "the bake cannot be played", state.message);
+
     const sward_scene *scene = sward_runtime_scene(runtime);
     *game = (struct game){.runtime = runtime, .scene = scene, .sector = first_sector(scene)};
     double low[3], high[3];
