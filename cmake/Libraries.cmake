@@ -17,8 +17,8 @@ function(sward_shared_library target name)
     endif()
 endfunction()
 
-# Sets `archives` to the project's own that a target is made of, `siblings` to its other public libraries, and `flags` to
-# what links the system's.
+# Sets `archives` to the project's own that a target is made of, and `flags` to what links the system's. Another of
+# the public libraries is left for the program to link.
 function(sward_needs_of target)
     get_target_property(waiting ${target} LINK_LIBRARIES)
     while(waiting)
@@ -36,16 +36,13 @@ function(sward_needs_of target)
         else()
             get_target_property(type ${item} TYPE)
             get_property(further TARGET ${item} PROPERTY LINK_LIBRARIES)
-            if(type STREQUAL SHARED_LIBRARY)
-                list(APPEND needed_siblings ${item})
-            else()
+            if(NOT type STREQUAL SHARED_LIBRARY)
                 list(APPEND needed_archives ${item})
                 list(APPEND waiting ${further})
             endif()
         endif()
     endwhile()
     set(archives ${needed_archives} PARENT_SCOPE)
-    set(siblings ${needed_siblings} PARENT_SCOPE)
     set(flags ${needed_flags} PARENT_SCOPE)
 endfunction()
 
@@ -55,7 +52,6 @@ function(sward_static_library shared name)
     sward_needs_of(${shared})
     get_target_property(objects ${shared} SOURCES)
     list(TRANSFORM archives REPLACE "(.+)" "$<TARGET_FILE:\\1>")
-    list(TRANSFORM siblings APPEND -static)
     set(whole ${PROJECT_BINARY_DIR}/static/${name}.o)
     file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/static)
     add_custom_command(OUTPUT ${whole} DEPENDS ${shared}
@@ -67,7 +63,7 @@ function(sward_static_library shared name)
     set_target_properties(${shared}-static PROPERTIES
         OUTPUT_NAME ${name} LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
     target_include_directories(${shared}-static INTERFACE ${public_headers})
-    target_link_libraries(${shared}-static INTERFACE ${siblings} ${flags})
+    target_link_libraries(${shared}-static INTERFACE ${flags})
 endfunction()
 
 # Gives a shared library and its static twin the names sward::<alias> and sward::<alias>-static, installed or not.

@@ -13,6 +13,9 @@ target_include_directories(sward-renderer SYSTEM PRIVATE ${cglm_INCLUDE_DIRS})
 target_link_libraries(sward-renderer PUBLIC PkgConfig::epoxy m)
 
 add_library(sward-render SHARED $<TARGET_OBJECTS:sward-renderer>)
-target_link_libraries(sward-render PUBLIC sward PRIVATE sward-model PkgConfig::epoxy m)
+target_include_directories(sward-render PUBLIC ${public_headers})
+
+# It needs no network library. A program links libsward or libsward-runtime beside it, and that one serves both.
+target_link_libraries(sward-render PRIVATE sward-runtime-shared sward-model PkgConfig::epoxy m)
 target_link_options(sward-render PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(sward-render PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -85,7 +85,7 @@ def test_pkg_config_links_the_installed_example(daemon, usr, tmp_path, static):
 
 
 def test_the_static_renderer_links_with_what_pkg_config_names(usr, tmp_path):
-    flags = run("pkg-config", "--cflags", "--libs", "--static", "sward-render",
+    flags = run("pkg-config", "--cflags", "--libs", "--static", "sward-render", "sward-runtime",
                 PKG_CONFIG_PATH=next(usr.rglob("pkgconfig"))).split()
     (tmp_path / "game.c").write_text("#include <sward/render.h>\nint main() { return !sward_frame_defaults().size; }")
     run("cc", tmp_path / "game.c", "-o", tmp_path / "game", *(re.sub("^-l(sward.*)", r"-l:lib\1.a", f) for f in flags))

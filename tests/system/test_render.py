@@ -124,6 +124,13 @@ def test_only_the_programs_that_draw_link_graphics_libraries(program):
         assert library not in linked
 
 
+def test_a_game_that_draws_a_bake_links_no_network_library():
+    linked = subprocess.run(["ldd", BIN / "example-ball"], capture_output=True, text=True, check=True).stdout
+    assert "libsward-render" in linked
+    for library in ("libsward.so", "websockets", "curl", "libssl"):
+        assert library not in linked
+
+
 def test_the_viewer_without_a_display_points_to_render(plot):
     blind = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     done = plot.run("view", "a", env=blind)

@@ -8,7 +8,7 @@ target_include_directories(sward-canvas PUBLIC ../..)
 target_link_libraries(sward-canvas PUBLIC sward-model PRIVATE PkgConfig::epoxy PkgConfig::libpng)
 
 add_library(sward-visit STATIC framing.c outcome.c props.c request.c sector_framing.c visit.c)
-target_link_libraries(sward-visit PUBLIC sward-render sward-arguments PkgConfig::jansson m)
+target_link_libraries(sward-visit PUBLIC sward-render sward sward-arguments PkgConfig::jansson m)
 
 # The library has the name sward-render among targets, and this has it among files.
 add_executable(sward-render-program render_main.c)

@@ -1,4 +1,5 @@
 /* libsward-render: draws a scene with OpenGL ES 3 or WebGL 2, in the host's context and framebuffer.
+ * Link libsward after it, or libsward-runtime in a game that needs no daemon.
  *
  *     static void on_event(void *user, const sward_scene *scene, const sward_event *event)
  *     {
