@@ -179,6 +179,35 @@ def test_sculpting_is_kept_until_sent_and_is_then_one_edit(hill: Daemon) -> None
     assert ground_at(110, -30) == pytest.approx(was)
 
 
+def test_editing_that_goes_on_while_sculpting_is_saved_is_kept(hill: Daemon) -> None:
+    connect(hill)
+    was = ground_at(125, -20)
+    sculpt(110, -30, (0, 0, 1))
+    ops.send_sculpting()
+    bpy.context.view_layer.objects.active = bpy.data.objects["g"]
+    bpy.ops.object.mode_set(mode="EDIT")
+    ops.wait()
+    bpy.ops.mesh.select_all(action="SELECT")
+    bpy.ops.transform.translate(value=(0, 0, 2))
+    bpy.ops.object.mode_set(mode="OBJECT")
+    ops.wait()
+    assert ground_at(125, -20) == pytest.approx(was + 2, abs=1e-4)
+
+
+def test_discarding_in_edit_mode_spares_what_is_done_afterwards(hill: Daemon) -> None:
+    connect(hill)
+    was = ground_at(110, -30)
+    sculpt(110, -30, (0, 0, 1))
+    bpy.context.view_layer.objects.active = bpy.data.objects["g"]
+    bpy.ops.object.mode_set(mode="EDIT")
+    ops.discard_sculpting()
+    ops.wait()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    sculpt(110, -30, (0, 0, 2))
+    ops.wait()
+    assert ground_at(110, -30) == pytest.approx(was + 2, abs=1e-4)
+
+
 def test_sculpting_may_leave_the_range_of_a_heightmap_and_change_the_mesh(daemon: Daemon) -> None:
     Image.fromarray(np.full((17, 17), 32768, np.uint16)).save(daemon.folder / "heights.png")
     daemon.sward("level create a")
@@ -292,6 +321,14 @@ def test_selected_objects_become_meshes_and_keep_their_paint_when_sent_again(dae
     ops.wait()
     assert_grass_stands_on("Cone", "Cube", mirror=mirror)
 
+    twin = cone.copy()
+    twin.location.x += 9
+    bpy.context.scene.collection.objects.link(twin)
+    daemon.sward("set a/yard wind-speed=2")
+    ops.wait()
+    assert not shown_meshes()
+    bpy.data.objects.remove(twin)
+
     count = len(shown_blades())
     cone.matrix_world = Matrix.Translation((-7, 2, 1)) @ Matrix.Rotation(1, 4, "X") @ cone.matrix_world
     ops.send_as_meshes(sector="yard")
@@ -315,6 +352,9 @@ def test_a_mesh_that_cannot_be_sent_says_why(ruin: Daemon) -> None:
     with pytest.raises(RuntimeError, match="is a terrain"):
         ops.send_as_meshes(sector="g")
     bpy.data.objects["box"].name, bpy.context.object.name = "theirs", "box"
+    bpy.data.objects["Circle"].data = bpy.context.object.data
+    bpy.data.objects["Circle"].name = "second"
+    bpy.data.objects["second"].select_set(True)
     ops.send_as_meshes(sector="other")
     with pytest.raises(RuntimeError, match="box"):
         ops.wait()
@@ -363,6 +403,9 @@ def test_tokens_and_certificates_are_checked(hill: Daemon, token: str, tmp_path:
         with pytest.raises(RuntimeError, match=reason):
             connect(hill, **{"library": library, **good, **flaw})
         assert ops.connect.poll()
+    with pytest.raises(RuntimeError, match="token") as refusal:
+        connect(hill, library, **{**good, "token": token + "\nmore"})
+    assert token not in str(refusal.value)
     connect(hill, library, **good)
     assert len(shown_blades()) > 3000
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"), compress=False)

@@ -125,7 +125,8 @@ SWARD_API sward_status sward_replica_write_texels(sward_replica *replica, uint32
 SWARD_API sward_status sward_replica_request(sward_replica *replica, const char *command,
                                              const char *arguments, sward_error *error);
 
-/* Copies the bytes of a file for a command to import. The reply is {"upload": ID}. */
+/* Copies the bytes of a file for a command to import. The reply is {"upload": ID}. Several uploads may be
+ * answered in any order. */
 SWARD_API sward_status sward_replica_upload(sward_replica *replica, const void *bytes, size_t size,
                                             sward_error *error);
 

@@ -1,5 +1,6 @@
 """Each of a sector's meshes is an object, whose materials blend its two looks by a picture of its paint."""
 
+import collections
 import math
 import time
 import zlib
@@ -50,18 +51,20 @@ class Meshes:
 
     def review(self, scene: Any, parent: Any, x: float, z: float, reach_m: float) -> None:
         """After a change of settings or of the view."""
-        sent = {each[SENT_AS]: each for each in scene.objects if SENT_AS in each}
+        sent = collections.defaultdict(list)  # a copy of an object that was sent is marked as that is
+        for each in scene.objects:
+            sent[each.get(SENT_AS)].append(each)
         self.wanted = {which: mesh for which, mesh in self.level.meshes().items()
                        if mesh.arrived and distance_m(mesh, x, z) <= reach_m
-                       and not self.stands_in(sent.get(f"{self.prefix}/{self.level.name(Kind.MESH, which)}"), mesh)}
+                       and not self.stands_in(sent[f"{self.prefix}/{self.level.name(Kind.MESH, which)}"], mesh)}
         self.stale = set(self.wanted)
         blocks.remove_objects([shown for key, shown in blocks.objects_by_key(parent).items()
                                if int(key) not in self.wanted])
 
-    def stands_in(self, own: Any, mesh: native.Mesh) -> bool:
+    def stands_in(self, sent: list[Any], mesh: native.Mesh) -> bool:
         """An artist's object shows a mesh that was sent from it, for as long as the two are in the same place."""
         from_level = blocks.from_level(self.level.is_left_handed())
-        return bool(own) and np.allclose(split(own, from_level)[0], placing(mesh), rtol=0, atol=2e-3)
+        return any(np.allclose(split(own, from_level)[0], placing(mesh), rtol=0, atol=2e-3) for own in sent)
 
     def note(self, painted: dict[int, native.Rect]) -> None:
         self.stale |= {which for which, mesh in self.wanted.items()

@@ -99,13 +99,18 @@ class GoTo(Action, bpy.types.Operator):
             bpy.ops.view3d.view_center_cursor()
 
 
+def leave_edit_mode(context: Any) -> None:
+    """Until then, a mesh does not have what was done to it there."""
+    if context.mode == "EDIT_MESH":
+        bpy.ops.object.mode_set(mode="OBJECT")
+
+
 class SendSculpting(Action, bpy.types.Operator):
     """Change the level's heights to those that you have sculpted on its terrains. The grass follows"""
     bl_idname, bl_label = "sward.send_sculpting", "Send Sculpting"
 
     def act(self, context: Any, running: Session) -> None:
-        if context.mode == "EDIT_MESH":
-            bpy.ops.object.mode_set(mode="OBJECT")
+        leave_edit_mode(context)
         if running.send_sculpting() == 0:
             self.report({"INFO"}, "No terrain has been sculpted")
 
@@ -118,8 +123,8 @@ class DiscardSculpting(Action, bpy.types.Operator):
         return context.window_manager.invoke_confirm(self, event)
 
     def act(self, context: Any, running: Session) -> None:
-        for key in running.terrain_objects():
-            running.discard_sculpting(int(key))
+        leave_edit_mode(context)
+        running.discard_sculpting()
 
 
 class SendAsTerrain(Action, bpy.types.Operator):

@@ -11,7 +11,7 @@ from mathutils import Matrix, Vector
 from . import blocks
 from .meshes import SENT_AS, split
 from .native import Kind, SwardError
-from .replica import Replica
+from .replica import Replica, Reply
 
 
 def glb_of(context: Any, mesh: Any) -> bytes:
@@ -64,22 +64,33 @@ def send_as_meshes(context: Any, replica: Replica, prefix: str, objects: list[An
     origin = Vector(level.setting(surface, "origin") if surface
                     else map(round, from_level.inverted() @ objects[0].matrix_world.translation))
     present = {level.name(Kind.MESH, which) for which, mesh in level.meshes().items() if mesh.sector == surface}
-    described = [describe(context, own, from_level, origin) for own in objects]
+    described = [(own.name, *describe(context, own, from_level, origin)) for own in objects]
+    for own in objects:
+        own[SENT_AS] = f"{prefix}/{own.name}"
 
-    def send(own: Any, content: bytes, settings: dict[str, Any], makes_sector: bool) -> None:
-        name, own[SENT_AS] = own.name, f"{prefix}/{own.name}"
-
+    def send(name: str, content: bytes, settings: dict[str, Any]) -> None:
         def place(files: Any) -> None:
-            meshes = {"surface": sector, "meshes": [{"files": files, "name": name}]}
             if name in present:
                 replica.request("mesh.replace", {"name": name, "files": files, "settings": settings}, then)
-            elif makes_sector:
-                replica.request("sector.add", {**meshes, "settings": {"origin": origin[:]}, "mesh-settings": settings},
-                                then)
             else:
-                replica.request("mesh.add", {**meshes, "settings": settings}, then)
+                replica.request("mesh.add", {"surface": sector, "meshes": [{"files": files, "name": name}],
+                                             "settings": settings}, then)
 
         replica.upload("mesh.glb", content, place)
 
-    for index, own in enumerate(objects):
-        send(own, *described[index], makes_sector=not surface and index == 0)
+    # Uploads are answered in any order, so the others wait until the first has made the sector.
+    def make_sector(name: str, content: bytes, settings: dict[str, Any]) -> None:
+        def send_others(reply: Reply) -> None:
+            then(reply)
+            for each in described[1:]:
+                send(*each)
+
+        replica.upload("mesh.glb", content, lambda files: replica.request("sector.add", {
+            "surface": sector, "meshes": [{"files": files, "name": name}], "settings": {"origin": origin[:]},
+            "mesh-settings": settings}, send_others))
+
+    if surface:
+        for each in described:
+            send(*each)
+    else:
+        make_sector(*described[0])

@@ -39,7 +39,7 @@ class Session:
         self.has_settings = self.is_reviewed = False
         self.stale_heights: set[int] = set()
         self.stale_colours: set[int] = set()
-        self.to_discard: set[int] = set()
+        self.released: dict[int, np.ndarray] = {}  # by terrain, its vertices as they were saved or discarded
         self.recoloured_s = 0.0
         self.news = ""
 
@@ -141,7 +141,11 @@ class Session:
 
     def show_heights(self, surface: int) -> bool:
         """False if it has to wait for the artist."""
-        shown, discard = self.terrain_objects().get(str(surface)), surface in self.to_discard
+        shown = self.terrain_objects().get(str(surface))
+        if shown and shown.mode == "EDIT":
+            return False
+        released = self.released.pop(surface, None)
+        discard = bool(shown) and released is not None and terrain.release(shown, released)
         found = terrain.Terrain(self.level, surface) if surface in self.level.terrains() else None
         window = found.window_around(*self.ground_view) if found else None
         if found and window:
@@ -151,12 +155,16 @@ class Session:
             self.stale_colours.add(surface)
         elif shown and (discard or not terrain.has_unsent_work(shown)):
             blocks.remove_objects([shown])
-        self.to_discard.discard(surface)
         return True
 
-    def discard_sculpting(self, surface: int) -> None:
-        self.to_discard.add(surface)
+    def release(self, surface: int, positions: np.ndarray) -> None:
+        """The level's heights take the place of these, but not of what the artist has done since."""
+        self.released[surface] = positions
         self.stale_heights.add(surface)
+
+    def discard_sculpting(self) -> None:
+        for key, shown in self.terrain_objects().items():
+            self.release(int(key), blocks.positions_of(shown.data))
 
     def reporter(self, news: str) -> Callable[[Reply], None]:
         """For when an edit has been saved."""
@@ -174,10 +182,7 @@ class Session:
 
         def when_saved(reply: Reply) -> None:
             report(reply)
-            now = self.terrain_objects().get(str(found.surface))
-            if now and not terrain.mark_as_sent(now, sent) and np.array_equal(blocks.positions_of(now.data), sent):
-                self.to_discard.add(found.surface)
-            self.stale_heights.add(found.surface)
+            self.release(found.surface, sent)
 
         return found.send_sculpting(self.replica, shown, when_saved)
 

@@ -8,6 +8,7 @@ import bpy
 from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from . import nodes
+from .native import SwardError
 from .websocket import DAEMON_PORT, Address
 
 
@@ -30,7 +31,9 @@ class Preferences(bpy.types.AddonPreferences):
 
     def address(self, level: str) -> Address:
         server = self.server.strip() or os.environ.get("SWARD_SERVER") or f"http://127.0.0.1:{DAEMON_PORT}"
-        token = self.token.strip() or os.environ.get("SWARD_TOKEN", "")
+        token = self.token.strip() or os.environ.get("SWARD_TOKEN", "").strip()
+        if not all("!" <= letter <= "~" for letter in token):
+            raise SwardError("the token has a space or a stray letter; copy it again")
         return Address(server, level, token, bpy.path.abspath(self.ca_file))
 
     def artist_name(self) -> str:

@@ -32,17 +32,16 @@ def sculpted(shown: Any) -> Optional[np.ndarray]:
     return (blocks.positions_of(mesh) != rest.reshape(-1, 3)).any(axis=1)
 
 
-def mark_as_sent(shown: Any, sent: np.ndarray) -> bool:
-    """The level may now move the vertices that are still where they were sent from. False if there are others."""
-    if shown.mode == "EDIT" or sculpted(shown) is None or len(sent) != len(shown.data.vertices):
-        return False
-    blocks.set_attribute(shown.data, REST, sent)
-    return True
+def release(shown: Any, positions: np.ndarray) -> bool:
+    """The level may now move the vertices that are still at these positions. Returns whether they all are."""
+    if sculpted(shown) is not None and len(positions) == len(shown.data.vertices):
+        blocks.set_attribute(shown.data, REST, positions)
+    return np.array_equal(blocks.positions_of(shown.data), positions)
 
 
 def has_unsent_work(shown: Any) -> bool:
     moved = sculpted(shown)
-    return shown.mode == "EDIT" or moved is None or bool(moved.any())
+    return moved is None or bool(moved.any())
 
 
 def heights_under(positions: np.ndarray, polygons: Any, places: np.ndarray) -> np.ndarray:
@@ -116,8 +115,6 @@ class Terrain:
     def show_heights(self, shown: Any, wanted: native.Rect, discard: bool) -> bool:
         """What the artist has sculpted stays, unless it is to be discarded. False if that is in the way."""
         shown.location = self.from_level @ Vector(self.origin)
-        if shown.mode == "EDIT":
-            return False
         moved = np.zeros(0, bool) if discard or WINDOW not in shown else sculpted(shown)
         if moved is None or (moved.any() and shown[LAYOUT] != self.layout):
             return False
