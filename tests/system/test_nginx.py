@@ -134,6 +134,13 @@ def test_a_token_is_made_and_revoked_on_every_daemon_or_the_admin_is_told(studio
         again = json.dumps({"name": "Ben", "token": text})
         assert studio.get("/v1/commands/token.create", studio.token, method="POST", body=again)[0] == status
 
+    # A daemon takes these commands under any level's path too.
+    under_a_level = {"token": studio.token, "method": "POST", "body": '{"name": "Al"}'}
+    al = json.loads(studio.get("/v1/levels/z/commands/token.create", **under_a_level)[1])["token"]
+    assert [studio.get(f"/v1/levels/{level}", al)[0] for level in "az"] == [404, 200]
+    assert studio.get("/v1/levels/z/commands/token.revoke", **under_a_level)[0] == 200
+    assert [studio.get(f"/v1/levels/{level}", al)[0] for level in "az"] == [401, 401]
+
     cy = studio.sward("token create Cy")["token"]
     studio.two.stop()
     assert "cannot reach sward_two; revoke it again" in studio.refusal("token revoke Cy")
