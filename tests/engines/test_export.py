@@ -162,6 +162,14 @@ def test_a_share_thins_evenly(hill: Daemon) -> None:
     assert np.allclose(counts, hill.blades() / 4 / 12, rtol=0.2)
 
 
+def test_a_gltf_that_cannot_be_written_keeps_its_old_bin(hill: Daemon) -> None:
+    hill.sward("export a -o old.gltf")
+    body = (hill.folder / "old.bin").read_bytes()
+    done = hill.run("export", "a", "-o", "old.gltf", "--share", 0.5,
+                    preexec_fn=lambda: (hill.folder / f"old.gltf.{os.getpid()}.part").mkdir())
+    assert done.returncode == 1 and (hill.folder / "old.bin").read_bytes() == body
+
+
 def test_a_refused_export_says_why_and_leaves_the_old_file(hill: Daemon) -> None:
     baked_blades(hill)
     (hill.folder / "baked/g.swardbake").unlink()

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -126,6 +127,14 @@ def test_tags_follow_the_daemon_and_other_files_stay(published):
     published.sward("publish a mirror")
     assert {path.name for path in bakes.iterdir() if path.is_file()} == {"latest", "beta", "index.html"}
     assert "rclone" in published.refusal("publish a s3://grass", status=2)
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_a_name_is_on_the_disk_before_it_replaces_the_old_one(published):
+    (published.folder / BAKES / "latest").write_text("old")
+    trace = subprocess.run(["strace", "-y", "-e", "trace=/sync$|^rename", *published.command("publish", "a", "mirror")],
+                           cwd=published.folder, capture_output=True, text=True, timeout=PATIENCE).stderr
+    assert re.search(r'sync\(\d+<.*/(latest[^>]+)>.*\nrename.*/\1", .*/latest"', trace), trace
 
 
 def test_latest_moves_only_once_its_bake_is_whole(published):

@@ -49,11 +49,16 @@ static sward_status join(span head, const open_file *body, const open_file *whol
     return SWARD_OK;
 }
 
-static sward_status write_joined(const export_file *file, span head, sward_error *error)
+/* Nothing old is replaced until all is written. */
+static sward_status write_out(const export_file *file, span head, bool body_apart, sward_error *error)
 {
     open_file whole;
     TRY(file_open(file_draft_path(file->path).text, FILE_TO_REPLACE, &whole, error));
-    sward_status status = file_close(&whole, join(head, &file->body, &whole, error), error);
+    sward_status status =
+        body_apart ? file_write_at(&whole, 0, head, error) : join(head, &file->body, &whole, error);
+    status = file_close(&whole, status, error);
+    if (status == SWARD_OK && body_apart)
+        status = put_in_place(file->body.path.text, export_body_path(file).text, error);
     if (status == SWARD_OK)
         status = put_in_place(whole.path.text, file->path, error);
     file_remove(whole.path.text, NULL);
@@ -63,12 +68,8 @@ static sward_status write_joined(const export_file *file, span head, sward_error
 static sward_status finish(export_file *file, const export_format *format, buffer *head, sward_error *error)
 {
     TRY(format->put_head(file, head, error));
-    if (head->failed)
-        return out_of_memory(error);
-    if (!format->body_apart)
-        return write_joined(file, buffer_span(head), error);
-    TRY(put_in_place(file->body.path.text, export_body_path(file).text, error));
-    return file_write(file->path, buffer_span(head), error);
+    return head->failed ? out_of_memory(error)
+                        : write_out(file, buffer_span(head), format->body_apart, error);
 }
 
 sward_status export_file_close(export_file *file, const export_format *format, sward_status status,

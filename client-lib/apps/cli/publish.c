@@ -18,14 +18,18 @@ typedef struct publishing {
     json_t *ids, *names, *warnings; /* of the reply */
 } publishing;
 
+/* The bytes reach the disk before the name does, or a power cut could leave the name empty. */
 static sward_status write_durably(const char *folder, const char *name, span bytes, sward_error *error)
 {
-    const file_path path = path_in(folder, name);
+    const file_path path = path_in(folder, name), draft = file_draft_path(path.text);
     if (file_holds(path.text, bytes))
         return SWARD_OK;
-    TRY(file_write(path.text, bytes, error));
-    TRY(path_sync(path.text, error));
-    return path_sync(folder, error);
+    TRY(file_write(draft.text, bytes, error));
+    sward_status status = path_sync(draft.text, error);
+    if (status == SWARD_OK && rename(draft.text, path.text) != 0)
+        status = system_failure(error, "write", path.text);
+    file_remove(draft.text, NULL);
+    return status == SWARD_OK ? path_sync(folder, error) : status;
 }
 
 /* False unless the mirror has a manifest of that name. */
