@@ -81,10 +81,14 @@ def breaks(then: Facts, now: Facts) -> Iterator[str]:
     def may_grow(struct: str) -> bool:
         return struct in LENT or then.get(f"member {struct}.size") == "uint32_t at 0"
 
+    def has_new_successor(function: str) -> bool:
+        macro = "macro " + re.sub(r"_\d+$", "", function)
+        return bool(re.fullmatch(r"sward_\w+_\d+", now.get(macro, ""))) and now[macro] != then.get(macro)
+
     for fact, old in then.items():
         kind, name = fact.split(" ", 1)
-        if kind == "function" and re.fullmatch(r"sward_\w+_\d+", now.get(f"macro {name}", "")):
-            continue  # it has a successor, and lives on as an export
+        if kind in ("function", "macro") and has_new_successor(name):
+            continue  # it lives on as an export
         if fact not in now:
             yield f"{fact} is gone"
         elif now[fact] != old and not (kind == "struct" and may_grow(name) and int(now[fact]) > int(old)):

@@ -26,8 +26,10 @@ def test_nothing_that_a_release_had_is_changed_or_gone(release, headers, exports
     assert not broken, "\n".join([*broken, 'See "Freezing a release" in docs/development.md.'])
 
 
-def test_this_version_is_frozen():
+def test_all_of_this_version_is_frozen(headers, exports):
     assert VERSION in RELEASES, "run tests/frozen/renew"
+    added = (headers | exports).keys() - parse((RELEASES[VERSION] / "interface.txt").read_text()).keys()
+    assert not added, f"raise the version if {VERSION} has been released, and run tests/frozen/renew interface"
 
 
 def test_the_libraries_export_what_the_headers_declare_and_nothing_else(headers, exports):
@@ -67,3 +69,9 @@ def test_an_addition_passes_and_a_change_is_named(change, tmp_path):
         brush.write_text(edited)
     broken = list(breaks(then, facts_of_headers([tmp_path])))
     assert any(expected in each for each in broken) if expected else broken == []
+
+
+def test_a_successor_is_pinned_until_it_has_one_of_its_own():
+    then = {"macro sward_f": "sward_f_2", "function sward_f_2": "int (void)"}
+    assert not list(breaks(then, {"macro sward_f": "sward_f_3", "function sward_f_3": "long (void)"}))
+    assert list(breaks(then, then | {"function sward_f_2": "long (void)"}))
