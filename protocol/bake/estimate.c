@@ -1,5 +1,7 @@
 #include "bake/estimate.h"
 
+#include "bake/level_file.h"
+
 #include <stdlib.h>
 
 #define SAMPLED_CHUNKS 256
@@ -70,5 +72,11 @@ sward_status bake_estimate_of(const level *level, const kernel *kernel, payload_
     }
     placer_free(&placer);
     estimate->bytes += estimate->blades * payload_record_size(format);
+    TRY(status);
+
+    level_file file;
+    status = level_file_build(level, &file, error);
+    estimate->level_bytes = file.header.size;
+    level_file_free(&file);
     return status;
 }

@@ -39,6 +39,11 @@ void plot_ledger_open(plot_ledger *ledger, const surface *surface)
     }
 }
 
+bool plot_ledger_vacated(const plot_ledger *ledger, int32_t x, int32_t z)
+{
+    return is_taken(&ledger->ever_used, x, z) && !is_taken(&ledger->in_use, x, z);
+}
+
 static int32_t reach_of(texel_rect plot)
 {
     return max_i32(plot.x1, plot.z1);

@@ -80,6 +80,9 @@ typedef struct plot_ledger {
 /* `surface` is NULL for a sector that is yet to be made. */
 void plot_ledger_open(plot_ledger *ledger, const surface *surface);
 
+/* Whether a tile is one that a mesh has had, and none has now. */
+bool plot_ledger_vacated(const plot_ledger *ledger, int32_t x, int32_t z);
+
 /* Takes a plot of a size, near the corner of the atlas. A place that another mesh has had is taken only to
  * keep the atlas small, since an undo may bring that mesh back. False if there is no room. */
 bool plot_ledger_take(plot_ledger *ledger, int32_t width, int32_t height, texel_rect *plot);

@@ -90,7 +90,7 @@ static const field fields[] = {
     {"upright", AT(upright), FIELD_NUMBER, 1, FIELD_PLACES | FIELD_OF_SECTORS, 0, 1, {{0.6}},
      "0 grows straight out of a mesh, and 1 bends all the way up", NULL},
     {"texel-size", AT(texel_m), FIELD_NUMBER, 1, FIELD_OF_SECTORS | FIELD_OPTIONAL, 0.01, 4, {{FIELD_NONE}},
-     "metres across a texel of the meshes yet to be added; none is 0.0625, or more on a vast mesh", NULL},
+     "metres across a texel of meshes as they are added or replaced; none is 0.0625, or more on a vast mesh", NULL},
     {0},
 };
 /* clang-format on */

@@ -75,7 +75,7 @@ static sward_status list_bake(vault *vault, const stored_bake *bake, json_t *lis
     json_t *tags = json_array();
     if (json_array_append_new(
             listed, json_pack("{so sI ss sI sI sI so sb sb sb}", "id", json_from_hash(bake->id), "time",
-                              (json_int_t)(bake->time_ms / 1000), "author", bake->author, "sequence",
+                              (json_int_t)(bake->time_ms / 1000), "artist", bake->author, "sequence",
                               (json_int_t)bake->sequence, "blades", (json_int_t)bake->blades, "size",
                               (json_int_t)bake->bytes, "tags", tags, "pinned", bake->pinned, "followed",
                               bake->followed, "damaged", bake->damaged)))

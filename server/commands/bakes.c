@@ -110,7 +110,7 @@ static sward_status estimate(call *call, sward_error *error)
         return status == SWARD_NOT_READY ? live_level_fetch_tiles(call->live, error) : status;
     TRY(call_reply(call, "blades", json_integer((json_int_t)guess.blades), error));
     TRY(call_reply(call, "chunks", json_integer((json_int_t)guess.chunks), error));
-    TRY(call_reply(call, "bytes", json_integer((json_int_t)guess.bytes), error));
+    TRY(call_reply(call, "size", json_integer((json_int_t)(guess.bytes + guess.level_bytes)), error));
     call_end(call, NULL);
     return SWARD_OK;
 }

@@ -61,6 +61,20 @@ sward_status charting_request(json_t *request, const level *level, const chartin
     return json_object_update_new(request, wish) == 0 ? SWARD_OK : out_of_memory(error);
 }
 
+sward_status call_find_mesh(call *call, const level *level, const mesh **found, sward_error *error)
+{
+    const entity *named;
+    TRY(call_find(call, level, ENTITY_MESH, "name", &named, error));
+    *found = (const mesh *)named;
+    const char *sector = level_surface(level, (uint32_t)(*found)->sector)->entity.name, *said = sector;
+    if (call_argument(call, "surface"))
+        TRY(call_text(call, "surface", &said, error));
+    return strcmp(said, sector) == 0
+               ? SWARD_OK
+               : failure(error, SWARD_NOT_FOUND, "mesh \"%s\" is in the sector \"%s\", not in \"%.96s\"",
+                         named->name, sector, said);
+}
+
 static bool is_taken(const level *level, const json_t *taken, const char *name)
 {
     return json_object_get(taken, name) || catalog_find_name(level->catalogs[ENTITY_MESH], name);

@@ -25,6 +25,9 @@ json_t *scale_to_json(const level *level, const double scale[3]);
 sward_status charting_request(json_t *request, const level *level, const charting *charting,
                               double sector_texel_m, sward_error *error);
 
+/* The mesh that the argument "name" names, which must be of the sector "surface" if that is given. */
+sward_status call_find_mesh(call *call, const level *level, const mesh **found, sward_error *error);
+
 /* The name that was given, unless it is NULL; or else one like `stem`, which neither the level nor the keys
  * of `taken` have. `taken` may be NULL. */
 sward_status mesh_choose_name(const level *level, const json_t *given, const char *stem, json_t *taken,

@@ -167,6 +167,26 @@ static void warn_of_dryness(call *call, const surface *surface)
             map.width, map.height);
 }
 
+static bool is_not_vacated(void *ledger, const tile_change *change)
+{
+    return !plot_ledger_vacated(ledger, change->x, change->z);
+}
+
+/* A mesh that is scaled or replaced moves in the atlas, and a file from before has its paint in the old
+ * place. */
+static void warn_of_old_atlas(call *call, const surface *sector)
+{
+    plot_ledger ledger;
+    plot_ledger_open(&ledger, sector);
+    const layer *mask = &import_of(call)->layers[SWARD_CHANNEL_DENSITY];
+    if (layer_exists(mask) &&
+        !layer_compare(NULL, mask, tiles_under(sector->sector->used), is_not_vacated, &ledger))
+        call_remark(call, "warnings",
+                    "the file has paint where a mesh no longer lies. If it was exported before a mesh was "
+                    "scaled or replaced, "
+                    "that mesh has now lost its paint: run \"sward undo\", and export again");
+}
+
 static sward_status submit_import(call *call, sward_error *error)
 {
     static const char *const facts[] = {"width", "height", "format"};
@@ -183,6 +203,8 @@ static sward_status submit_import(call *call, sward_error *error)
         return call_import(call, submit_import, error);
     }
     warn_of_dryness(call, surface);
+    if (surface_is_sector(surface))
+        warn_of_old_atlas(call, surface);
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         TRY(call_reply(call, facts[i], json_incref(json_object_get(import_of(call)->report, facts[i])),
                        error));

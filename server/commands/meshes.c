@@ -19,8 +19,10 @@ static bool copies(const call *call)
 
 static sward_status find_mesh(call *call, const level *level, const mesh **found, sward_error *error)
 {
+    if (!copies(call))
+        return call_find_mesh(call, level, found, error);
     const entity *named;
-    TRY(call_find(call, level, ENTITY_MESH, copies(call) ? "from" : "name", &named, error));
+    TRY(call_find(call, level, ENTITY_MESH, "from", &named, error));
     *found = (const mesh *)named;
     return SWARD_OK;
 }

@@ -183,13 +183,13 @@ sward_status mesh_list(call *call, sward_error *error)
 
 static sward_status compose_mesh_removal(call *call, const level *level, buffer *edit, sward_error *error)
 {
-    const entity *found;
-    TRY(call_find(call, level, ENTITY_MESH, "name", &found, error));
+    const mesh *found;
+    TRY(call_find_mesh(call, level, &found, error));
     sector_edit sector;
-    sector_edit_open(&sector, edit, level_surface(level, (uint32_t)((const mesh *)found)->sector));
-    sector_edit_clear(&sector, mesh_plot((const mesh *)found));
-    edit_put_remove(edit, ENTITY_MESH, found->id);
-    return call_reply(call, "removed", json_integer(found->id), error);
+    sector_edit_open(&sector, edit, level_surface(level, (uint32_t)found->sector));
+    sector_edit_clear(&sector, mesh_plot(found));
+    edit_put_remove(edit, ENTITY_MESH, found->entity.id);
+    return call_reply(call, "removed", json_integer(found->entity.id), error);
 }
 
 sward_status mesh_remove(call *call, sward_error *error)

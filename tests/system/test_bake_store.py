@@ -155,7 +155,7 @@ def test_a_level_that_is_deleted_during_a_bake_leaves_no_litter(meadow):
 def test_a_dry_run_stores_nothing_and_an_estimate_is_near(meadow):
     baked = ask(meadow, "bake", dry_run=True)
     assert (ids(meadow), packs(meadow), baked["surfaces"]["g"]["format"]) == ([], [], 2)
-    assert ask(meadow, "bake.estimate")["bytes"] == pytest.approx(baked["size"], rel=0.05)
+    assert ask(meadow, "bake.estimate")["size"] == pytest.approx(baked["size"], rel=0.05)
 
 
 def test_format_1_is_written_only_on_request(meadow):

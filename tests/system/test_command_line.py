@@ -54,6 +54,7 @@ def test_every_command_has_an_example_and_the_examples_work(daemon):
 
 @pytest.mark.parametrize("line, complaint", [
     ("pain a", 'did you mean "paint"'),
+    ("sector list a", '"sward sector --help"'),
     ("level craete a", 'did you mean "level create"'),
     ("level show", "something is missing"),
     ("level show a b", "one argument too many"),

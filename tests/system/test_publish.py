@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from baking import Relay, dab, files_in, flip, state, valley  # noqa: F401
-from harness import PATIENCE
+from harness import BIN, PATIENCE
 from servers import reserved_port, start_nginx, start_s3, wait_until
 
 BAKES = "mirror/v1/levels/a/bakes"
@@ -47,6 +47,13 @@ def check_mirror(daemon, url):
     assert state(daemon, "out", "--inputs-only") == "valid"
     for missing in "fetch b out", "fetch a out --bake beta", "fetch a out --bake " + "0" * 32:
         assert "sward publish" in daemon.refusal(missing)
+
+
+def test_a_bare_name_that_is_a_folder_is_not_taken_for_a_host(published):
+    (published.folder / "my mirror").mkdir()
+    said = subprocess.run([BIN / "sward", "fetch", "a", "out", "--server", "my mirror"], cwd=published.folder,
+                          capture_output=True, text=True)
+    assert said.returncode == 2 and "write ./my mirror" in said.stderr
 
 
 @pytest.mark.parametrize("form", ["./{name}", "{path}/", "{uri}"])

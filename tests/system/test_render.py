@@ -59,6 +59,7 @@ def test_a_bake_draws_as_its_level_does_and_a_damaged_one_gives_its_state(plot):
     assert "g.swardbake" in plot.refusal("render baked -o picture.png", status=14)
     assert "nowhere" in plot.refusal("render ./nowhere -o picture.png", status=10)
     shutil.rmtree(plot.folder / "baked/level")
+    assert "without a surface" in plot.refusal("render a/g -o picture.png", status=2)
     assert "no whole bake" in plot.refusal("render baked -o picture.png", status=10)
 
 

@@ -297,3 +297,26 @@ def test_mistakes_are_refused_by_their_cause_and_change_nothing(yard):
         assert yard.request("POST", "/v1/levels/a/commands/mesh.add", asked)[0] in (400, 404)
     assert yard.sward("level show a") == before
     assert yard.restart() and not list((yard.data / "spool").iterdir())
+
+
+def test_meshes_take_the_flags_of_volumes_and_can_be_named_with_their_sector(yard):
+    added = yard.sward("sector add a/t crate.obj --origin 50,0,0 --at 0,10,0 --name lid")["meshes"][0]
+    assert (added["name"], added["low"]) == ("lid", pytest.approx([49, 10, -1], abs=0.3))
+    assert yard.sward("mesh set a/t lid --at 0,20,0 --rotate 0,90,0")["low"][1] == pytest.approx(20, abs=0.3)
+    assert 'in the sector "t"' in yard.refusal("mesh remove a/s lid")
+    assert "--barren-texture FILE" in yard.refusal("mesh set a lid barren-texture=moss.png", status=2)
+    yard.sward("mesh set a lid paintable=off")
+    assert "paintable" in yard.refusal(f"paint a/t {LUSH} 1 50,22,0")
+    yard.sward("mesh remove a/t lid")
+    assert list(meshes(yard)) == ["floor", "crate"]
+
+
+def test_importing_a_map_from_before_a_mesh_moved_in_the_atlas_warns(yard):
+    yard.sward("mesh add a/s floor.glb --name wide scale=3 at=0,0,40")
+    yard.sward(f"paint a/s {LUSH} 0.8 0,2,0")
+    size = yard.sward("map export a/s before.png")
+    assert not yard.sward("map import a/s before.png")["warnings"]
+    yard.sward("mesh set a crate scale=0.5")
+    assert yard.sward("map export a/s after.png")["width"] == size["width"]
+    assert "sward undo" in yard.sward("map import a/s before.png")["warnings"][0]
+    assert not yard.sward("map import a/s after.png")["warnings"]

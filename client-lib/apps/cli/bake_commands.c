@@ -47,7 +47,7 @@ static sward_status announce_estimate(invocation *call, sward_error *error)
     const sward_status status =
         question ? http_command(call, "bake.estimate", question, &estimate, error) : out_of_memory(error);
     if (status == SWARD_OK)
-        announce_bake(number_at(estimate, "blades"), number_at(estimate, "bytes"));
+        announce_bake(number_at(estimate, "blades"), number_at(estimate, "size"));
     json_decref(question);
     json_decref(estimate);
     return status;

@@ -9,7 +9,7 @@
     {"byte-order", "little|big", "of a RAW file", 0}, \
     {"nodata", "V", "the sample that means a hole", 0}, \
     {"flip-rows", NULL, "the file's last row is z = 0", 0}
-#define LAYER_FLAG {"layer", "LAYER", "control (the default), presets or ground", 0}
+#define LAYER_FLAG {"layer", "LAYER", "control, presets or ground; control by default", 0}
 
 static const flag create_flags[] = {{"left-handed", NULL, "for Unity: keep its numbers, and view the level mirrored", 0}, {0}};
 static const flag replace_flags[] = {{"replace", NULL, "replace the level if it exists", 0}, {0}};
@@ -43,12 +43,12 @@ static const flag map_import_flags[] = {
     {0},
 };
 static const flag map_export_flags[] = {
-    {"layer", "LAYER", "control (the default), presets or ground; or world, where each texel of a sector is", 0},
+    {"layer", "LAYER", "control, presets, ground or world; control by default, and world is where each texel of a sector is", 0},
     {"flip-rows", NULL, "write z = 0 as the last row", 0},
     {0},
 };
 static const flag map_resize_flags[] = {
-    {"layer", "LAYER", "control (the default) or presets", 0},
+    {"layer", "control|presets", "control by default", 0},
     {"size", "W,H", "the same as giving W,H alone", 0},
     {0},
 };

@@ -106,7 +106,7 @@ static sward_status run_export(invocation *call, sward_error *error)
     const sward_status status =
         is_bake ? export_bake(call, subject, &job, error) : with_live(call, NULL, export_level, &job, error);
     TRY(export_file_close(&job.file, job.format, status, error));
-    call->reply = json_pack("{sI}", "blades", (json_int_t)job.file.blades);
+    call->reply = json_pack("{so sI}", "file", json_from_word(path), "blades", (json_int_t)job.file.blades);
     return call->reply ? SWARD_OK : out_of_memory(error);
 }
 

@@ -193,7 +193,8 @@ static sward_status bake_level(baking *baking, sward_error *error)
     baking->chunk_count = estimate.chunks;
     const double share = baking->shard ? 1.0 / baking->shard_count : 1;
     if (!baking->dry_run)
-        announce_bake((double)estimate.blades * share, (double)estimate.bytes * share);
+        announce_bake((double)estimate.blades * share,
+                      (double)estimate.bytes * share + (double)estimate.level_bytes);
 
     const bool staged = !baking->dry_run && !baking->shard;
     if (staged)

@@ -1,6 +1,7 @@
 /* sward: finding the command, running it, and saying how it went. */
 #include "apps/cli/bakes.h"
 #include "apps/cli/fetch_source.h"
+#include "files/open_file.h"
 
 #include <curl/curl.h>
 #include <errno.h>
@@ -48,17 +49,24 @@ static bool is_group(const char *word)
     return false;
 }
 
-static sward_status find_command(const char *name, const command **found, sward_error *error)
+/* `group` is the first of two words, or NULL. */
+static sward_status find_command(const char *name, const char *group, const command **found,
+                                 sward_error *error)
 {
-    suggestion nearest = {.word = name};
+    const size_t shared = group ? strlen(group) + 1 : 0;
+    suggestion nearest = {.word = name + shared};
     for (size_t i = 0; (*found = command_at(i)); i++) {
         if (strcmp((*found)->name, name) == 0)
             return SWARD_OK;
-        suggestion_offer(&nearest, (*found)->name);
+        if (strncmp((*found)->name, name, shared) == 0)
+            suggestion_offer(&nearest, (*found)->name + shared);
     }
-
-    return failure(error, SWARD_INVALID, "there is no command \"%.64s\"%s", name,
-                   suggestion_phrase(&nearest));
+    if (nearest.best)
+        return failure(error, SWARD_INVALID, "there is no command \"%.64s\"; did you mean \"%s\"?", name,
+                       nearest.best - shared);
+    return failure(error, SWARD_INVALID,
+                   "there is no command \"%.64s\"; \"sward %.*s--help\" lists those that there are", name,
+                   (int)shared, name);
 }
 
 /* Drawing is a program of its own, so that this one needs no graphics library. `values[-1]` must exist. */
@@ -111,6 +119,11 @@ static sward_status prepare(invocation *call, int count, char **values, sward_er
     call->ca_file = arguments_ca_file(&call->arguments);
     call->artist = arguments_artist(&call->arguments);
     const char *server = arguments_server(&call->arguments);
+    if (call->command->run == run_fetch && !names_mirror(server) && !strchr(server, ':') &&
+        path_exists(server))
+        return failure(error, SWARD_INVALID,
+                       "\"%.100s\" could be a folder or a host; write ./%.100s or http://%.100s", server,
+                       server, server);
     if (!names_mirror(server))
         TRY(address_parse(server, &call->server, error));
     else if (needs_daemon(call))
@@ -172,7 +185,7 @@ static sward_status dispatch(invocation *call, int count, char **values, sward_e
 
     char name[2 * NAME_SIZE];
     snprintf(name, sizeof name, "%s%s%s", first, second ? " " : "", second ? second : "");
-    TRY(as_misuse(call, find_command(name, &call->command, error)));
+    TRY(as_misuse(call, find_command(name, second ? first : NULL, &call->command, error)));
     if (!call->command->run)
         return hand_over(name, wants_help ? (char *[]){NULL, "--help", NULL} + 1 : values, error);
     if (wants_help) {

@@ -116,6 +116,19 @@ static bounds swept_between(sward_point a, sward_point b, double radius_m, doubl
         {exact_max(a.x, b.x) + radius_m, exact_max(a.y, b.y) + radius_y_m, exact_max(a.z, b.z) + radius_m}};
 }
 
+static void note_paintable(void *found, const surface *sector, chunk_rect chunks)
+{
+    for (int32_t chunk = chunks.x0; chunk < chunks.x1; chunk++)
+        *(bool *)found |= sector_mesh_of(sector->sector, (uint32_t)chunk)->mesh->paintable;
+}
+
+static bool has_paintable_in(const surface *sector, bounds box)
+{
+    bool found = false;
+    surface_chunks_in(sector, box, note_paintable, &found);
+    return found;
+}
+
 /* Roughly: a stroke that passes close by counts too. */
 static bool stroke_nears(const stroke *stroke, const surface *surface)
 {
@@ -127,8 +140,7 @@ static bool stroke_nears(const stroke *stroke, const surface *surface)
     for (size_t i = 0; i < count; i++) {
         const bounds swept =
             swept_between(points[i], points[i ? i - 1 : 0], radius_m, on_sector ? radius_m : UNBOUNDED);
-        if (bounds_overlap(&swept, &whole) &&
-            (!on_sector || !rect_is_empty(surface_chunks_around(surface, swept))))
+        if (bounds_overlap(&swept, &whole) && (!on_sector || has_paintable_in(surface, swept)))
             return true;
     }
     return false;
@@ -144,8 +156,9 @@ static sward_status check_on_surface(const stroke *stroke, const surface *surfac
     if (stroke_nears(stroke, surface))
         return SWARD_OK;
     if (surface_is_sector(surface))
-        return failure(error, SWARD_INVALID,
-                       "the stroke misses every mesh of %s; \"sward mesh list\" says where they lie", name);
+        return failure(
+            error, SWARD_INVALID,
+            "the stroke misses every paintable mesh of %s; \"sward mesh list\" says where they lie", name);
     return failure(error, SWARD_INVALID,
                    "the stroke misses %s, which lies from %g,%g to %g,%g in world metres", name, box.low[0],
                    box.low[2], box.high[0], box.high[2]);

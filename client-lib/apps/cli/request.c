@@ -74,12 +74,17 @@ static bool is_own_flag(const command *command, const flag *given)
     return false;
 }
 
+static bool names_file(const flag *flag)
+{
+    return flag->value && strcmp(flag->value, "FILE") == 0;
+}
+
 sward_status request_flags(invocation *call, entity_kind kind, sward_error *error)
 {
     for (size_t i = 0; i < call->arguments.given_count; i++) {
         const flag *flag = call->arguments.given[i].flag;
         const char *value = call->arguments.given[i].value;
-        if (!is_own_flag(call->command, flag) || (flag->value && strcmp(flag->value, "FILE") == 0))
+        if (!is_own_flag(call->command, flag) || names_file(flag))
             continue;
 
         /* --nodata is also a setting, but the importer must hear of it first. */
@@ -117,9 +122,13 @@ sward_status request_assignments(invocation *call, size_t first, json_t *object,
 sward_status request_settings_from(invocation *call, entity_kind kind, size_t first_word, sward_error *error)
 {
     TRY(request_flags(call, kind, error));
-    return first_word < call->arguments.word_count
-               ? request_assignments(call, first_word, request_settings(call), error)
-               : SWARD_OK;
+    if (first_word >= call->arguments.word_count)
+        return SWARD_OK;
+    TRY(request_assignments(call, first_word, request_settings(call), error));
+    for (const flag *flag = call->command->flags; flag && flag->name; flag++)
+        if (names_file(flag) && json_object_get(request_settings(call), flag->name))
+            return misuse(call, error, "a file is not a setting; pass it as --%s FILE", flag->name);
+    return SWARD_OK;
 }
 
 sward_status request_upload(invocation *call, const char *path, const char *name, json_t *uploads,

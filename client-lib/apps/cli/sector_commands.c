@@ -62,6 +62,10 @@ static sward_status run_sector_add(invocation *call, sward_error *error)
     json_t *of_meshes = json_object();
     TRY(request_argument(call, "mesh-settings", of_meshes, error));
     TRY(request_meshes(call, error));
+    if (json_object_get(call->request, "origin")) {
+        TRY(request_setting(call, "origin", json_incref(json_object_get(call->request, "origin")), error));
+        json_object_del(call->request, "origin");
+    }
     json_t *settings = json_object_get(call->request, "settings");
     for (const field *field = mesh_class.fields; field->name; field++) {
         json_t *value = json_object_get(settings, field->name);
@@ -112,6 +116,8 @@ static void print_one(const json_t *mesh)
            number_at(mesh, "area"), low[0], low[1], low[2], high[0], high[1], high[2]);
     json_t *settings = json_deep_copy(mesh);
     json_object_del(settings, "seed");
+    json_object_del(settings, "sector");
+    json_object_del(settings, "plot");
     print_settings(settings, ENTITY_MESH, "");
     json_decref(settings);
     putchar('\n');
@@ -139,8 +145,16 @@ static void print_sector(const invocation *call)
 }
 
 /* clang-format off */
-static const flag name_flags[] = {{"name", "NAME", "by which commands know it; the file's by default", 0}, {0}};
-static const flag look_flags[] = {
+#define PLACE_FLAGS \
+    {"at", "X,Y,Z", "metres from its sector's origin", 0}, \
+    {"rotate", "X,Y,Z", "degrees, applied in the order Z, X, Y", 0}
+#define NAME_FLAG {"name", "NAME", "by which commands know the mesh; the file's by default", 0}
+
+static const flag sector_flags[] = {{"origin", "X,Y,Z", "where the sector is in the world", 0}, NAME_FLAG, PLACE_FLAGS, {0}};
+static const flag add_flags[] = {NAME_FLAG, PLACE_FLAGS, {0}};
+static const flag place_flags[] = {PLACE_FLAGS, {0}};
+static const flag set_flags[] = {
+    PLACE_FLAGS,
     {"barren-texture", "FILE", "shows where it is not painted, in place of its own look; none removes it", 0},
     {"enriched-texture", "FILE", "shows where it is painted; none removes it", 0},
     {0},
@@ -149,22 +163,22 @@ static const flag look_flags[] = {
 const command sector_commands[] = {
     {"sector add", "L/S MESH ... [KEY=VALUE ...]", "Add a sector: meshes, from glTF, GLB, OBJ or FBX, that grass can be painted on.",
      "sector add valley/ruin tower.glb wall.obj origin=120,18,90",
-     TARGET_SURFACE, 0, ANY_WORDS, NULL, run_sector_add, print_sector, "sector.add", OF_SECTOR | OF(ENTITY_MESH)},
+     TARGET_SURFACE, 0, ANY_WORDS, sector_flags, run_sector_add, print_sector, "sector.add", OF_SECTOR | OF(ENTITY_MESH)},
     {"sector remove", "L/S", "Remove a sector, its meshes and its maps.", "sector remove valley/ruin",
      TARGET_SURFACE, 0, 0, NULL, request_send, print_done, "sector.remove", 0},
     {"mesh list", "L[/S]", "List the meshes, and where they lie.", "mesh list valley",
      TARGET_EITHER, 0, 0, NULL, request_send, print_meshes, "mesh.list", 0},
     {"mesh add", "L/S MESH ... [KEY=VALUE ...]", "Put more meshes in a sector.", "mesh add valley/ruin rock.glb at=4,0,-2 scale=1.5",
-     TARGET_SURFACE, 1, ANY_WORDS, name_flags, run_mesh_add, print_meshes, "mesh.add", OF(ENTITY_MESH)},
-    {"mesh set", "L NAME [KEY=VALUE ...]", "Move or change a mesh. The painting stays.", "mesh set valley rock at=6,0,-2 rotate=0,40,0",
-     TARGET_LEVEL, 1, ANY_WORDS, look_flags, run_mesh_set, print_mesh, "mesh.set", OF(ENTITY_MESH)},
+     TARGET_SURFACE, 1, ANY_WORDS, add_flags, run_mesh_add, print_meshes, "mesh.add", OF(ENTITY_MESH)},
+    {"mesh set", "L[/S] NAME [KEY=VALUE ...]", "Move or change a mesh. The painting stays.", "mesh set valley rock at=6,0,-2 rotate=0,40,0",
+     TARGET_EITHER, 1, ANY_WORDS, set_flags, run_mesh_set, print_mesh, "mesh.set", OF(ENTITY_MESH)},
     {"mesh copy", "L[/S] NAME [NEW] [KEY=VALUE ...]", "Place a mesh again, barren; with S, in that sector.", "mesh copy valley rock at=9,0,3",
-     TARGET_EITHER, 1, ANY_WORDS, NULL, run_mesh_copy, print_mesh, "mesh.copy", OF(ENTITY_MESH)},
-    {"mesh replace", "L NAME MESH [KEY=VALUE ...]", "Give a mesh another file. The painting stays where it still fits.",
+     TARGET_EITHER, 1, ANY_WORDS, place_flags, run_mesh_copy, print_mesh, "mesh.copy", OF(ENTITY_MESH)},
+    {"mesh replace", "L[/S] NAME MESH [KEY=VALUE ...]", "Give a mesh another file. The painting stays where it still fits.",
      "mesh replace valley tower tower-v2.glb",
-     TARGET_LEVEL, 2, ANY_WORDS, NULL, run_mesh_replace, print_mesh, "mesh.replace", 0},
-    {"mesh remove", "L NAME", "Remove a mesh, and what is painted on it.", "mesh remove valley rock",
-     TARGET_LEVEL, 1, 1, NULL, run_named, print_done, "mesh.remove", 0},
+     TARGET_EITHER, 2, ANY_WORDS, place_flags, run_mesh_replace, print_mesh, "mesh.replace", 0},
+    {"mesh remove", "L[/S] NAME", "Remove a mesh, and what is painted on it.", "mesh remove valley rock",
+     TARGET_EITHER, 1, 1, NULL, run_named, print_done, "mesh.remove", 0},
     {0},
 };
 /* clang-format on */

@@ -22,7 +22,7 @@ static const flag frame_flags[] = {
     {"size", "W,H", "in pixels (1280,720)", 0},
     {"time", "SECONDS", "moves wind and clouds (0)", 0},
     {"beat", "BPM", "sways what is painted on sectors, to so many beats a minute", 0},
-    {"pass", "NAME", "forward, shadow, depth, normals or motion (forward)", 0},
+    {"pass", "NAME", "forward, shadow, depth, normals or motion; forward by default", 0},
     {"detail", "FACTOR", "multiplies the distances at which grass thins and coarsens (1)", 0},
     {0},
 };
@@ -179,6 +179,11 @@ sward_status request_parse(purpose purpose, int count, char **values, request *r
                        purposes[purpose].name, purposes[purpose].example);
     request->subject = arguments.words[0];
     request->is_folder = names_a_folder(request->subject);
+    if (request->is_folder && !strchr("./", *request->subject) &&
+        stat(request->subject, &(struct stat){0}) != 0)
+        return failure(error, SWARD_NOT_FOUND,
+                       "there is no folder %.200s; to draw a live level, name it without a surface",
+                       request->subject);
     if (purpose == PURPOSE_RENDER)
         TRY(check_path(request->path, error));
     TRY(parse_camera(&arguments, request, error));

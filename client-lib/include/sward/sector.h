@@ -2,7 +2,7 @@
  *
  * A sector's maps lie over an atlas, in which each mesh has a plot. Its density channel is the mask, which is
  * 0, or barren, until it is painted. sward_scene_grid gives the part of the atlas that is in use. That grows
- * as meshes are added, and a texel stays where it is.
+ * as meshes are added, and a mesh keeps its plot until it is scaled, resampled or replaced.
  *
  * A mesh's settings arrive with the level's, and its triangles and images later, once its sector is in view.
  * SWARD_EVENT_MESH says when. */
