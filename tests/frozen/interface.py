@@ -1,13 +1,18 @@
-"""The C interface as a list of facts, and which changes to them would break a program that is already built."""
+"""The C interface and the command lines as a list of facts, and which changes to them would break a user's program."""
 
 import json
 import re
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any, Iterator, Sequence
 
 ROOT = Path(__file__).parents[2]
+sys.path.insert(0, str(ROOT / "cmake/manuals"))
+
+from generate import FLAG, SETTING, read_pages  # noqa: E402
+
 INCLUDES = ROOT / "client-lib/include", ROOT / "protocol/include"
 
 # These have no `size`, but may grow all the same: only the library makes them, and it hands out one at a time.
@@ -67,6 +72,20 @@ def facts_of_headers(includes: Sequence[Path] = INCLUDES) -> Facts:
 def facts_of_libraries(folder: Path) -> Facts:
     return {f"export {library.name} {symbol}": "" for library in sorted(folder.glob("libsward*.so"))
             for symbol in output_of("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split()}
+
+
+def facts_of_programs(folder: Path) -> Facts:
+    """Each command, and each of its flags and settings, as its help lists them."""
+    facts = {}
+    for program in "sward", "swardd":
+        for page in read_pages(folder / program):
+            command = f"{program} {page.command}".strip()
+            facts[f"command {command}"] = ""
+            for flag in page.rows(FLAG):
+                if f"flag {program} --{flag['name']}" not in facts:
+                    facts[f"flag {command} --{flag['name']}"] = "takes a value" if flag["value"] else ""
+            facts |= {f"setting {command} {setting['name']}": setting["value"] for setting in page.rows(SETTING)}
+    return facts
 
 
 def parse(text: str) -> Facts:

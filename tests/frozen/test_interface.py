@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from harness import BIN
-from interface import INCLUDES, breaks, facts_of_headers, facts_of_libraries, parse
+from interface import INCLUDES, breaks, facts_of_headers, facts_of_libraries, facts_of_programs, parse
 from releases import RELEASES, VERSION
 
 
@@ -20,15 +20,20 @@ def exports():
     return facts_of_libraries(BIN.parent / "lib")
 
 
+@pytest.fixture(scope="module")
+def facts(headers, exports):
+    return headers | exports | facts_of_programs(BIN)
+
+
 @pytest.mark.parametrize("release", [each for each in RELEASES if each.split(".")[0] == VERSION.split(".")[0]])
-def test_nothing_that_a_release_had_is_changed_or_gone(release, headers, exports):
-    broken = list(breaks(parse((RELEASES[release] / "interface.txt").read_text()), headers | exports))
+def test_nothing_that_a_release_had_is_changed_or_gone(release, facts):
+    broken = list(breaks(parse((RELEASES[release] / "interface.txt").read_text()), facts))
     assert not broken, "\n".join([*broken, 'See "Freezing a release" in docs/development.md.'])
 
 
-def test_all_of_this_version_is_frozen(headers, exports):
+def test_all_of_this_version_is_frozen(facts):
     assert VERSION in RELEASES, "run tests/frozen/renew"
-    added = (headers | exports).keys() - parse((RELEASES[VERSION] / "interface.txt").read_text()).keys()
+    added = facts.keys() - parse((RELEASES[VERSION] / "interface.txt").read_text()).keys()
     assert not added, f"raise the version if {VERSION} has been released, and run tests/frozen/renew interface"
 
 
