@@ -229,7 +229,7 @@ sward_status grass_draw(const grass_plan *plan, drawing *drawing, sward_error *e
         const step *step = &steps[i];
         if (step->count == 0 || !view_sees(&drawing->view, &step->bounds, step->land->looks.offset))
             continue;
-        if (step->land != bound)
+        if (!bound || step->land != bound)
             land_features = land_bind(step->land);
         bound = step->land;
         drawing->counters.chunks_drawn += new_chunks(&tally, step);

@@ -47,7 +47,7 @@ typedef struct comparison {
 static bool put_tile(void *context, const tile_change *change)
 {
     const comparison *of = context;
-    uint8_t was[TILE_SAMPLES], is[TILE_SAMPLES], changed[BITMAP_BYTES] = {0};
+    uint8_t was[TILE_SAMPLES] = {0}, is[TILE_SAMPLES] = {0}, changed[BITMAP_BYTES] = {0};
     read_control(of->baked, of->channel, tile_texels(change->x, change->z), was);
     read_control(of->painted, of->channel, tile_texels(change->x, change->z), is);
     size_t count = 0;

@@ -105,6 +105,12 @@ _Static_assert(sizeof(geometry_header) == 96 && sizeof(facet) == 44 && sizeof(fa
                    sizeof(facet_triangle) == 8 && sizeof(block_bounds) == 12 && sizeof(spot) == 8,
                "they are stored as they lie in memory");
 
+/* The block that holds a texel, which counts from the facet's corner. */
+static inline size_t facet_block_of(const facet *facet, int32_t x, int32_t z)
+{
+    return (size_t)(z / BLOCK_SIDE) * (facet->width / BLOCK_SIDE) + (size_t)(x / BLOCK_SIDE);
+}
+
 /* Where each part of a facet's body starts in the geometry. */
 
 static inline size_t facet_block_count(const facet *facet)

@@ -101,7 +101,7 @@ const facet_vertex *corner_in(const buffer *geometry, const facet *facet, size_t
 static const spot *spot_in(const buffer *geometry, const facet *facet, int32_t x, int32_t z)
 {
     assert_true(x >= 0 && x < facet->width && z >= 0 && z < facet->height);
-    const size_t block = (size_t)(z / BLOCK_SIDE * (facet->width / BLOCK_SIDE) + x / BLOCK_SIDE);
+    const size_t block = facet_block_of(facet, x, z);
     return (const spot *)(geometry->data + facet_spots_at(facet, block)) + z % BLOCK_SIDE * BLOCK_SIDE +
            x % BLOCK_SIDE;
 }

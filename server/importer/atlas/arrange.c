@@ -59,7 +59,7 @@ static int32_t choose_width(packer *packer, int32_t step, int32_t most)
         widest = max_i32(widest, packer->rects[i].w);
     }
     const int32_t square = exact_ceil(exact_sqrt(area));
-    const int32_t tries = min_i32(MOST_TRIES, TRIES_TIMES_BERTHS / (int32_t)packer->count);
+    const int32_t tries = min_i32(MOST_TRIES, TRIES_TIMES_BERTHS / max_i32((int32_t)packer->count, 1));
     if (tries < 2)
         return min_i32(most, round_up(max_i32(widest, square + square / 16), step));
 

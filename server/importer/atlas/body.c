@@ -87,7 +87,7 @@ typedef struct spotter {
 
 static void put_spot(spotter *spotter, const cell *cell, int32_t x, int32_t z)
 {
-    const size_t block = (size_t)(z / BLOCK_SIDE * (spotter->facet->width / BLOCK_SIDE) + x / BLOCK_SIDE);
+    const size_t block = facet_block_of(spotter->facet, x, z);
     spot *spot =
         &spotter->spots[block * BLOCK_TEXELS + (size_t)(z % BLOCK_SIDE * BLOCK_SIDE + x % BLOCK_SIDE)];
     block_bounds *bounds = &spotter->bounds[block];
