@@ -56,6 +56,8 @@ static sward_status add_variant(drawing *drawing, subject subject, unsigned feat
         if (features >> i & 1)
             length += snprintf(defines + length, sizeof defines - (size_t)length, "#define %s\n",
                                feature_defines[i]);
+    /* Drivers that finish a program only when it first draws can then do so while this one compiles. */
+    glFlush();
     GLuint name;
     TRY(program_build(&subjects[subject].recipe, defines, NULL, &name, error));
 

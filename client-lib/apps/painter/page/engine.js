@@ -66,8 +66,8 @@ export const bytesAt = (address, size) => core.HEAPU8.slice(address, address + s
  * @param {number} address @param {HTMLCanvasElement} canvas
  */
 export function showPicture(address, canvas) {
-  const context = canvas.getContext("2d", { willReadFrequently: true });
-  if (!address || !context) return;
+  const context = address && canvas.getContext("2d", { willReadFrequently: true });
+  if (!context) return;
   const pixels = new Uint8ClampedArray(bytesAt(address, canvas.width * canvas.width * 4).buffer);
   context.putImageData(new ImageData(pixels, canvas.width), 0, 0);
 }

@@ -2,7 +2,7 @@
 import { startAtlas } from "./atlas.js";
 import { startBakes } from "./bakes.js";
 import { startBrush } from "./brush.js";
-import { on } from "./bus.js";
+import { on, tell } from "./bus.js";
 import { bindChoices, choices, choose } from "./choices.js";
 import { openContext } from "./context.js";
 import { bindLogin, level } from "./daemon.js";
@@ -15,7 +15,7 @@ import { bindLevels, enterUsualLevel, listLevels } from "./levels.js";
 import { dial, startLine } from "./line.js";
 import { startMeshImports } from "./mesh-imports.js";
 import { startMeshes } from "./meshes.js";
-import { cover, messageOf } from "./notices.js";
+import { cover, messageOf, panelsShown } from "./notices.js";
 import { startPlants } from "./plants.js";
 import { startPointer } from "./pointer.js";
 import { startRegion } from "./region.js";
@@ -25,8 +25,11 @@ import { startTeam } from "./team.js";
 import { startView } from "./view.js";
 import { startVolumes } from "./volumes.js";
 
-const PARTS = [startLine, startStatus, startView, startBrush, startPointer, startKeys, startRegion, startSurfaces,
-  startImports, startMeshImports, startDrops, startMeshes, startAtlas, startPlants, startVolumes, startTeam, startHistory, startBakes];
+const PARTS = [startLine, startStatus, startView, startBrush, startPointer, startKeys, startRegion, startImports, startMeshImports,
+  startDrops];
+
+/** These would only take time from the first picture, before which they are not shown. */
+const PANELS = [startSurfaces, startMeshes, startAtlas, startPlants, startVolumes, startTeam, startHistory, startBakes];
 
 function showTab() {
   for (const panel of document.querySelectorAll("section"))
@@ -40,12 +43,18 @@ async function start() {
   if (!level) return enterUsualLevel();
   document.body.classList.add("opening");
   // The core compiles and the daemon answers while the graphics driver starts.
-  const loaded = Promise.all([startEngine(choices.artist), listLevels().then(dial)]);
+  dial();
+  const loaded = Promise.all([startEngine(choices.artist), listLevels()]);
   openContext();
   await loaded;
   on(["choices"], showTab);
   for (const startPart of PARTS) startPart();
   document.body.classList.add("started");
+  choose({});
+  await panelsShown;
+  for (const startPanel of PANELS) startPanel();
+  tell("team");
+  tell("edited");
   return choose({});
 }
 

@@ -43,8 +43,16 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 /** @param {unknown} error */
 export const complain = (error) => notify(messageOf(error), "error");
 
+/** @type {(value: null) => void} */
+let endOpening;
+
+export const panelsShown = new Promise((resolve) => (endOpening = resolve));
+
 /** Ends the opening of the page, during which it shows little but the status bar. */
-export const showPanels = () => document.body.classList.remove("opening");
+export function showPanels() {
+  document.body.classList.remove("opening");
+  endOpening(null);
+}
 
 /**
  * An empty title takes it away.

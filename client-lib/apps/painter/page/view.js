@@ -49,6 +49,7 @@ function gpuIsBusy(context) {
   noteFrame(performance.now() - askedAt);
   showPanels();
   if (drawn.blades > 0 && !drawn.grassAt) drawn.grassAt = performance.now();
+  setText("drawn", drawn.blades > 0 ? `${counted(drawn.blades, "blade")}, ${quality().name} detail` : "");
   return false;
 }
 
@@ -65,7 +66,7 @@ function awaitsGrass() {
  */
 function drawIfChanged(context) {
   const canvas = picture();
-  const { detail, scale, name } = quality();
+  const { detail, scale } = quality();
   const pixels = (choices.mode === Mode.MAP ? 1 : scale) * Math.min(devicePixelRatio, 2);
   const width = Math.max(1, Math.round(canvas.clientWidth * pixels));
   const height = Math.max(1, Math.round(canvas.clientHeight * pixels));
@@ -89,7 +90,6 @@ function drawIfChanged(context) {
   if (drawn.blades > 0 && !drawn.grassAskedAt) drawn.grassAskedAt = performance.now();
   fence = context.fenceSync(context.SYNC_GPU_COMMANDS_COMPLETE, 0);
   context.flush();
-  setText("drawn", drawn.blades > 0 ? `${counted(drawn.blades, "blade")}, ${name} detail` : "");
   return drawn.blades >= 0;
 }
 
