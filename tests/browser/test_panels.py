@@ -163,6 +163,9 @@ def test_the_bake_is_made_told_stale_and_shown_as_it_was(page, daemon):
         return page.drawn()["blades"]
 
     daemon.sward("set a/g follow=off")
+    # One chunk is left without blades.
+    daemon.sward("paint a/g --channel density --value 0 --radius 14 --hardness 1 8,8")
+    page.settle()
     page.until(lambda: page.text("#bake-state") == "Not baked")
     page.click("#bake")
     page.until(lambda: page.text("#bake-state") == "Bake is current")

@@ -10,7 +10,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define CHUNKS_PER_FILL 24
+/* A fill ends after so many blades, and each chunk counts for a few more than it has. */
+#define BLADES_PER_FILL 400000
+#define CHUNK_OVERHEAD_BLADES 1000
 
 #define PATCH_ID UINT32_MAX
 #define PATCH_SIDE_M 4
@@ -64,6 +66,11 @@ void still_destroy(still *still)
     if (!still)
         return;
     still_drop_renderer(still);
+    for (table_entry *entry = table_next(&still->bare, NULL), *next; entry; entry = next) {
+        next = table_next(&still->bare, entry);
+        free(entry);
+    }
+    table_free(&still->bare);
     placer_free(&still->placer);
     scene_free(&still->scene);
     free(still);
@@ -94,6 +101,21 @@ static double distance_to_chunk_m(const level *level, chunk_id id, double x, dou
     return hypot(x - fmax(box.low[0], fmin(x, box.high[0])), z - fmax(box.low[2], fmin(z, box.high[2])));
 }
 
+static sward_status note_bare(still *still, chunk_id id, sward_error *error)
+{
+    table_entry *entry = malloc(sizeof *entry);
+    if (!entry)
+        return out_of_memory(error);
+    *entry = (table_entry){.key = chunk_id_key(id)};
+    table_add(&still->bare, entry);
+    return SWARD_OK;
+}
+
+static bool is_placed(const still *still, chunk_id id)
+{
+    return scene_chunk(&still->scene, id) || table_find(&still->bare, chunk_id_key(id));
+}
+
 typedef struct search {
     const still *still;
     double x, z, radius_m; /* which shrinks to the nearest so far */
@@ -108,7 +130,7 @@ static void consider_chunks(void *context, const surface *surface, chunk_rect ch
         for (int32_t column = chunks.x0; column < chunks.x1; column++) {
             const chunk_id id = {surface->entity.id,
                                  (uint32_t)rect_index(surface_chunks(surface), column, row)};
-            const double distance_m = scene_chunk(scene, id)
+            const double distance_m = is_placed(search->still, id)
                                           ? INFINITY
                                           : distance_to_chunk_m(scene->level, id, search->x, search->z);
             if (distance_m < search->radius_m) {
@@ -139,12 +161,16 @@ sward_status still_fill(still *still, double x, double z, double radius_m, sward
         if (distance_to_chunk_m(still->scene.level, id, x, z) > 1.25 * radius_m)
             TRY(scene_set_chunk(&still->scene, id, NULL, 0, error));
     }
-    for (int i = 0; i < CHUNKS_PER_FILL; i++) {
+    for (size_t blades = 0; blades < BLADES_PER_FILL;) {
         const chunk_id id = nearest_missing(still, x, z, radius_m);
         still->unfinished = id.surface != 0;
         if (!still->unfinished)
             break;
         TRY(place(still, id, error));
+        const chunk *placed = scene_chunk(&still->scene, id);
+        if (!placed)
+            TRY(note_bare(still, id, error));
+        blades += CHUNK_OVERHEAD_BLADES + (placed ? chunk_blade_count(placed) : 0);
     }
     return SWARD_OK;
 }

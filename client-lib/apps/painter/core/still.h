@@ -11,6 +11,7 @@ typedef struct still {
     sward_scene scene;
     sward_renderer *renderer; /* NULL until it is drawn */
     placer placer;
+    table bare;      /* the chunks that were placed and have no blades, which a scene does not keep */
     bool unfinished; /* the last still_fill left chunks for the next */
 } still;
 

@@ -15,7 +15,7 @@ const CHANNELS = [
 ];
 
 export const DENSITY = 0;
-export const PRESETS = 4;
+const PRESETS = 4;
 
 const Tool = { PAINT: 0, RESTORE: 1, EMPTY_ONLY: 2, ERASE_SELECTED: 3 };
 const SIZE_PER_NOTCH = 1.12;

@@ -55,7 +55,7 @@ const byName = choices;
 const controls = (selector) => /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll(selector));
 
 /** A slider with data-logarithmic runs over the powers of ten. */
-export function showChoices() {
+function showChoices() {
   for (const control of controls("[data-choice]")) {
     const value = byName[control.dataset.choice || ""];
     if (control.type === "checkbox") control.checked = Boolean(value);

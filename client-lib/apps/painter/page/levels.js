@@ -15,7 +15,7 @@ export const listLevels = async () => (await (await get("/v1/levels")).json()).l
 /** @param {unknown} error */
 const showTrouble = (error) => setText("levels-trouble", messageOf(error));
 
-export async function openLevels() {
+async function openLevels() {
   const levels = await listLevels();
   element("level-list").replaceChildren(...levels.map(({ name, surfaces }) => make("li", {},
     make("a", { href: linkTo(name) }, make("b", {}, name), make("small", {}, surfaces.join(", ") || "Empty")))));

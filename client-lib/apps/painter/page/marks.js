@@ -18,10 +18,10 @@ const HANDLE_TITLES = { "move": "Move", "lift": "Raise or lower", "turn": "Turn"
 let shown = "";
 
 /**
- * A colleague's colour, the same on every page.
+ * A colleague's colour, the same on every page. It is never green or yellow, which grass would hide.
  * @param {number} id
  */
-export const colourOf = (id) => `hsl(${(190 + id * 137.5) % 360} 85% 68%)`;
+export const colourOf = (id) => `hsl(${180 + (id * 126.1) % 204} 85% 68%)`;
 
 /**
  * @template {HTMLElement | SVGElement} T

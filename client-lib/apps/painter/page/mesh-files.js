@@ -7,7 +7,7 @@ export const isMesh = (file) => /\.(glb|gltf|obj|fbx)$/i.test(file.name);
 const baseName = (file) => file.name.slice(file.name.lastIndexOf("/") + 1);
 
 /** @param {File} file */
-export const stemOf = (file) => baseName(file).replace(/\.[^.]*$/, "");
+const stemOf = (file) => baseName(file).replace(/\.[^.]*$/, "");
 
 /**
  * Those whose names are in a file's text, plainly or as in a URI.

@@ -99,6 +99,7 @@ export function startMeshes() {
     const mesh = showList();
     const settings = ask("settings", Kind.MESH, choices.mesh);
     element("mesh-chosen").hidden = !mesh;
+    element("mesh-unchosen").hidden = list.hidden || Boolean(mesh);
     if (!mesh || !settings) return;
     setText("mesh-title", mesh.name);
     setText("mesh-facts", factsOf(mesh));
