@@ -67,7 +67,7 @@ class Gltf:
 
 def test_a_point_cloud_has_every_blade_with_its_attributes(hill: Daemon) -> None:
     blades = baked_blades(hill)
-    assert hill.sward("export a -o all.PLY") == {"blades": len(blades)}
+    assert hill.sward("export a -o all.PLY") == {"blades": len(blades), "file": "all.PLY"}
     head, points = read_ply(hill.folder / "all.PLY")
     assert "comment species 3 flower\n" in head
     assert np.allclose(columns(points, "x", "y", "z"), columns(blades, "x", "y", "z") + ORIGIN, atol=1e-6, rtol=0)

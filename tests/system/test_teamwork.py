@@ -378,6 +378,6 @@ def test_a_stroke_is_not_redone_onto_a_terrain_that_is_gone(field):
     dab(field, "Bob", "74,4", radius=2)
     field.sward("undo a --as Bob")
     field.sward("undo a --as Ana")
-    assert "terrain is gone" in field.refusal("redo a --as Bob")
+    assert "its surface is gone" in field.refusal("redo a --as Bob")
     field.sward("redo a --as Ana")
     field.sward("redo a --as Bob")
