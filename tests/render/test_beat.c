@@ -79,7 +79,7 @@ static void roots_stay_on_the_ground_that_the_beat_moves(void **state)
         studio->frame.beat = beat;
         studio->pass.parts = SWARD_PART_MESHES;
         memcpy(ground, studio_shoot_raw(studio, SWARD_PASS_DEPTH), sizeof ground);
-        assert_float_equal(ground[70][90][0], beat ? 1.58F : 1.42F, 0.03);
+        assert_float_equal(ground[70][90][0], (beat ? 1.58F : 1.42F), 0.03);
         studio->pass.parts = SWARD_PART_GRASS;
         assert_true(studio_silhouette(studio, SWARD_PASS_DEPTH).count > 300);
         for (int row = 0; row < PICTURE_HEIGHT; row++)
