@@ -331,6 +331,13 @@ static sward_status take_shape(reader *in, chunk *shape, sward_error *error)
 static void merge(const run *before, const run_patch *patch, run *after)
 {
     blade *out = after->blades;
+    if (patch->removed_count + patch->added_count == 0) {
+        /* The changed are scattered, so a test for each blade would be mispredicted. */
+        memcpy(out, before->blades, before->count * sizeof *out);
+        for (uint32_t i = 0; i < patch->changed_count; i++)
+            *(record_bytes *)&out[patch->changed[i]] += *(const record_bytes *)&patch->differences[i];
+        return;
+    }
     uint32_t removed = 0, changed = 0, added = 0;
     for (uint32_t old = 0; old < before->count; old++) {
         if (removed < patch->removed_count && patch->removed[removed] == old) {
