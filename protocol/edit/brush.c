@@ -262,18 +262,24 @@ uint16_t sweep_coverage(const sweep *sweep, int64_t x, int64_t z)
     return tip_coverage(tip_at(sweep, nearest), squared);
 }
 
-void sweep_coverage_through(const sweep *sweep, const brush_place *places, size_t count,
-                            uint16_t *restrict coverage)
+static inline brush_place place_at(brush_places places, size_t i)
+{
+    return (brush_place){places.origin.x + places.x[i], places.origin.y + places.y[i],
+                         places.origin.z + places.z[i]};
+}
+
+void sweep_coverage_through(const sweep *sweep, brush_places places, uint16_t *restrict coverage)
 {
     const tip first = tip_at(sweep, 0);
     if (sweep->length == 0) {
-        for (size_t i = 0; i < count; i++)
-            coverage[i] = tip_coverage(first, length_squared(from_start(sweep, places[i])));
+        places.origin = from_start(sweep, places.origin);
+        for (size_t i = 0; i < places.count; i++)
+            coverage[i] = tip_coverage(first, length_squared(place_at(places, i)));
         return;
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < places.count; i++) {
         int64_t nearest;
-        const int64_t squared = distance_squared_through(sweep, places[i], &nearest);
+        const int64_t squared = distance_squared_through(sweep, place_at(places, i), &nearest);
         coverage[i] = tip_coverage(sweep->brush.pressure ? tip_at(sweep, nearest) : first, squared);
     }
 }

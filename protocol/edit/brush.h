@@ -66,10 +66,16 @@ typedef struct brush_place {
     int64_t x, y, z;
 } brush_place;
 
-/* The same two for a sweep_through; the second for `count` places at once. */
+/* Places that are near each other, as offsets along X, Y and Z. */
+typedef struct brush_places {
+    brush_place origin;
+    const int32_t *x, *y, *z;
+    size_t count;
+} brush_places;
+
+/* The same two for a sweep_through; the second for many places at once. */
 bool sweep_passes_through(const sweep *sweep, brush_place at, int64_t distance);
-void sweep_coverage_through(const sweep *sweep, const brush_place *places, size_t count,
-                            uint16_t *restrict coverage);
+void sweep_coverage_through(const sweep *sweep, brush_places places, uint16_t *restrict coverage);
 
 /* What a texel of the control map becomes. It rounds toward the value, so that faint strokes get there. */
 static inline uint8_t brush_blend(uint8_t under, uint8_t value, uint16_t coverage)

@@ -4,6 +4,8 @@
 #include "model/layout.h"
 #include "model/world_map.h"
 
+#include <string.h>
+
 /* No place on a mesh is further from a texel's centre than this many texels. */
 #define HALF_DIAGONAL 0.7072
 
@@ -98,33 +100,84 @@ static sward_status enter_tile(sweeping *sweeping, tile_rect tile, sward_error *
     return editing_spend(sweeping->painting->editing, TILE_SAMPLES / 4, error);
 }
 
-static void cover_row(sweeping *sweeping, const map_block *block, int32_t row)
-{
-    brush_place places[BLOCK_SIDE];
-    int32_t columns[BLOCK_SIDE];
-    size_t count = 0;
-    for (int32_t column = 0; column < BLOCK_SIDE; column++) {
-        double at_m[3];
-        const bool on_mesh = block_position(block, (size_t)row * BLOCK_SIDE + (size_t)column, at_m);
-        places[count] = place_of(at_m);
-        columns[count] = column;
-        count += on_mesh;
-    }
-    uint16_t covered[BLOCK_SIDE];
-    sweep_coverage_through(&sweeping->sweep, places, count, covered);
+/* A block's spots, taken apart so that the loops over them become vector code. */
+typedef struct spots_apart {
+    float at[3][BLOCK_TEXELS];
+    uint16_t used[BLOCK_TEXELS]; /* all ones or all zeros */
+} spots_apart;
 
-    const int32_t x = block->texels.x0, z = block->texels.z0 + row;
-    uint16_t *kept = &sweeping->coverage[rect_index(sweeping->tile, x, z)];
-    int32_t first = BLOCK_SIDE, last = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (covered[i] > kept[columns[i]]) {
-            kept[columns[i]] = covered[i];
-            first = min_i32(first, columns[i]);
-            last = columns[i];
+static void take_apart(const spot *restrict spots, spots_apart *restrict apart)
+{
+    for (size_t i = 0; i < BLOCK_TEXELS; i++) {
+        uint32_t pairs[2];
+        memcpy(&pairs[0], &spots[i].at[0], sizeof *pairs);
+        memcpy(&pairs[1], &spots[i].at[2], sizeof *pairs);
+        apart->at[0][i] = (float)(pairs[0] & UINT16_MAX);
+        apart->at[1][i] = (float)(pairs[0] >> 16);
+        apart->at[2][i] = (float)(pairs[1] & UINT16_MAX);
+        apart->used[i] = pairs[1] >> 16 == SPOT_UNUSED ? 0 : UINT16_MAX;
+    }
+}
+
+/* Where each texel is along one axis, from the place that is returned. A facet is small enough for floats to
+ * be good to a thirtieth of a unit. That place lies below all of it, which makes the conversion a floor. */
+static int64_t place_along(const map_block *block, const spots_apart *apart, int axis,
+                           int32_t *restrict offsets)
+{
+    const int64_t origin = to_brush_units(block->corner[axis] - 2 * FACET_MAX_EXTENT_M);
+    const float corner = (float)(block->corner[axis] * BRUSH_UNITS_PER_M - (double)origin + 0.5);
+    float steps[3];
+    for (int own = 0; own < 3; own++)
+        steps[own] = (float)(block->steps[own][axis] * BRUSH_UNITS_PER_M);
+    for (size_t i = 0; i < BLOCK_TEXELS; i++)
+        offsets[i] = (int32_t)(corner + apart->at[0][i] * steps[0] + apart->at[1][i] * steps[1] +
+                               apart->at[2][i] * steps[2]);
+    return origin;
+}
+
+static void find_coverage(const sweep *sweep, const map_block *block, uint16_t *restrict covered)
+{
+    spots_apart apart;
+    int32_t x[BLOCK_TEXELS], y[BLOCK_TEXELS], z[BLOCK_TEXELS];
+    take_apart(block->spots, &apart);
+    const brush_place origin = {place_along(block, &apart, 0, x), place_along(block, &apart, 1, y),
+                                place_along(block, &apart, 2, z)};
+    sweep_coverage_through(sweep, (brush_places){origin, x, y, z, BLOCK_TEXELS}, covered);
+    for (size_t i = 0; i < BLOCK_TEXELS; i++)
+        covered[i] &= apart.used[i];
+}
+
+/* Adds to each column's `gains`, and returns the row's. Neither is zero if anything there was raised. */
+static uint16_t raise_row(uint16_t *restrict kept, const uint16_t *restrict covered, uint16_t *restrict gains)
+{
+    uint16_t any = 0;
+    for (size_t i = 0; i < BLOCK_SIDE; i++) {
+        const uint16_t gain = covered[i] > kept[i] ? (uint16_t)(covered[i] - kept[i]) : 0;
+        kept[i] += gain;
+        gains[i] |= gain;
+        any |= gain;
+    }
+    return any;
+}
+
+static void raise_block(sweeping *sweeping, texel_rect all, const uint16_t covered[BLOCK_TEXELS])
+{
+    texel_rect raised = {all.x1, all.z1, all.x0, all.z0};
+    uint16_t gains[BLOCK_SIDE] = {0};
+    for (int32_t z = all.z0; z < all.z1; z++) {
+        uint16_t *kept = &sweeping->coverage[rect_index(sweeping->tile, all.x0, z)];
+        if (raise_row(kept, &covered[rect_index(all, all.x0, z)], gains)) {
+            raised.z0 = min_i32(raised.z0, z);
+            raised.z1 = z + 1;
         }
     }
-    if (first <= last)
-        sweeping->raised = rect_union(sweeping->raised, (texel_rect){x + first, z, x + last + 1, z + 1});
+    for (int32_t x = all.x0; x < all.x1; x++) {
+        if (gains[x - all.x0]) {
+            raised.x0 = min_i32(raised.x0, x);
+            raised.x1 = x + 1;
+        }
+    }
+    sweeping->raised = rect_union(sweeping->raised, raised);
 }
 
 static sward_status cover_block(void *context, const map_block *block, sward_error *error)
@@ -133,8 +186,11 @@ static sward_status cover_block(void *context, const map_block *block, sward_err
     if (!rect_encloses(sweeping->tile, block->texels))
         TRY(enter_tile(sweeping, tiles_under(block->texels), error));
     sweeping->sweep.least_radius = least_radius_for(mesh_header(block->placed->mesh)->texel_m);
-    for (int32_t row = 0; row < BLOCK_SIDE && !sweeping->tile_missing; row++)
-        cover_row(sweeping, block, row);
+    if (!sweeping->tile_missing) {
+        uint16_t covered[BLOCK_TEXELS];
+        find_coverage(&sweeping->sweep, block, covered);
+        raise_block(sweeping, block->texels, covered);
+    }
     return editing_spend(sweeping->painting->editing, BLOCK_TEXELS, error);
 }
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define GOLDEN_ALGORITHM 1
-#define GOLDEN_HASH "08ac7429e94c39e6400752d64d343b9f"
+#define GOLDEN_HASH "914cdfa2d84964a03b268faaffcf4777"
 
 _Static_assert(PLACEMENT_ALGORITHM == GOLDEN_ALGORITHM, "a new algorithm needs a new golden hash");
 

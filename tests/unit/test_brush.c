@@ -233,7 +233,9 @@ TEST(a_sphere_covers_any_plane_through_its_path_as_a_disc_covers_the_ground)
         const sweep disc = sweep_between(&brush, from, to, 1), sphere = sweep_through(&brush, from, to, 1);
         for (int64_t x = -5000; x < 14000; x += 37) {
             uint16_t covered[2];
-            sweep_coverage_through(&sphere, (brush_place[]){{x, 0, 1500}, {x, 900, -1200}}, 2, covered);
+            const brush_places two = {
+                {x, 0, 0}, (int32_t[]){0, 0}, (int32_t[]){0, 900}, (int32_t[]){1500, -1200}, 2};
+            sweep_coverage_through(&sphere, two, covered);
             assert_int_equal(covered[0], sweep_coverage(&disc, x, 1500));
             assert_int_equal(covered[1], covered[0]);
         }
