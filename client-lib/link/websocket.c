@@ -152,7 +152,6 @@ static int add_token(const websocket *socket, struct lws *connection, uint8_t **
 static int on_callback(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,
                        size_t size)
 {
-
     websocket *socket = lws_context_user(lws_get_context(connection));
     switch (reason) {
     case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER:

@@ -61,7 +61,8 @@ sward_status replica_greet(sward_replica *replica, bool resumes, sward_error *er
 {
     const message hello = {.type = MESSAGE_HELLO,
                            .version = PROTOCOL_VERSION,
-                           .capabilities = replica->wants_pulse ? CAPABILITY_PULSE : 0,
+                           .capabilities =
+                               CAPABILITY_RECEIPTS | (replica->wants_pulse ? CAPABILITY_PULSE : 0),
                            .identity = replica->identity,
                            .attempt = replica->attempt + resumes,
                            .payload = span_of_text(replica->artist)};

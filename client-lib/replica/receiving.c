@@ -48,7 +48,6 @@ static sward_status receive_synced(sward_replica *replica, const message *messag
 
 static sward_status receive_answer(sward_replica *replica, const message *message, sward_error *error)
 {
-
     sward_error reason;
     sward_event event = {.batch = message->batch, .sequence = message->sequence};
     if (message->type == MESSAGE_REPLY) {
@@ -73,6 +72,12 @@ static sward_status receive_answer(sward_replica *replica, const message *messag
     return SWARD_OK;
 }
 
+static sward_status receive_mark(sward_replica *replica, const message *message, sward_error *error)
+{
+    (void)message;
+    return replica_post(replica, &(struct message){.type = MESSAGE_RECEIPT}, error);
+}
+
 static sward_status receive_error(sward_replica *replica, const message *message, sward_error *error)
 {
     (void)replica;
@@ -88,7 +93,7 @@ static receiver *const receivers[MESSAGE_OPTIONAL] = {
     [MESSAGE_DURABLE] = receive_answer,        [MESSAGE_REFUSED] = receive_answer,
     [MESSAGE_ERROR] = receive_error,           [MESSAGE_REPLY] = receive_answer,
     [MESSAGE_COLLEAGUES] = receive_colleagues, [MESSAGE_LOCKS] = receive_locks,
-    [MESSAGE_PROGRESS] = receive_progress,
+    [MESSAGE_PROGRESS] = receive_progress,     [MESSAGE_MARK] = receive_mark,
 };
 
 sward_status sward_replica_receive(sward_replica *replica, const void *bytes, size_t size, sward_error *error)

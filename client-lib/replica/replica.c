@@ -113,7 +113,7 @@ sward_status replica_check_room(const sward_replica *replica, sward_error *error
     return failure(error, SWARD_NOT_READY, "%d MB of edits are waiting to be saved", UNSAVED_MAX_BYTES >> 20);
 }
 
-static sward_status post(sward_replica *replica, const message *message, sward_error *error)
+sward_status replica_post(sward_replica *replica, const message *message, sward_error *error)
 {
     list letters;
     list_init(&letters);
@@ -124,7 +124,7 @@ static sward_status post(sward_replica *replica, const message *message, sward_e
 
 sward_status replica_send(sward_replica *replica, const message *message, sward_error *error)
 {
-    TRY(post(replica, message, error));
+    TRY(replica_post(replica, message, error));
     replica->synced = false;
     return SWARD_OK;
 }
@@ -142,14 +142,15 @@ static void post_what_is_due(sward_replica *replica)
 {
     const message view = {.type = MESSAGE_VIEW, .view_number = replica->view_number, .view = replica->view};
     if (replica->view_is_due)
-        replica->view_is_due = post(replica, &view, NULL) != SWARD_OK;
+        replica->view_is_due = replica_post(replica, &view, NULL) != SWARD_OK;
     if (!replica->presence_is_due)
         return;
     buffer shown = {0};
     put_presence(&shown, &replica->presence);
     replica->presence_is_due =
         shown.failed ||
-        post(replica, &(message){.type = MESSAGE_PRESENCE, .payload = buffer_span(&shown)}, NULL) != SWARD_OK;
+        replica_post(replica, &(message){.type = MESSAGE_PRESENCE, .payload = buffer_span(&shown)}, NULL) !=
+            SWARD_OK;
     buffer_free(&shown);
 }
 

@@ -69,7 +69,8 @@ receiver receive_colleagues, receive_locks;
 /* greeting.c: starts the outbox over, for a new connection. */
 sward_status replica_greet(sward_replica *replica, bool resumes, sward_error *error);
 
-/* Queues a message that only this connection needs. */
+/* Queues a message that only this connection needs. After the second, the replica is no longer synced. */
+sward_status replica_post(sward_replica *replica, const message *message, sward_error *error);
 sward_status replica_send(sward_replica *replica, const message *message, sward_error *error);
 
 /* Queues `payload` as the next batch. */

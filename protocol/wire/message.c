@@ -50,6 +50,8 @@ static const layout layouts[] = {
     [MESSAGE_LOCKS]      = {"locks",      true, {{0}}},
     [MESSAGE_PROGRESS]   = {"progress",   false, {FIELD(sequence)}},
     [MESSAGE_PULSE]      = {"pulse",      false, {{0}}},
+    [MESSAGE_MARK]       = {"mark",       false, {{0}}},
+    [MESSAGE_RECEIPT]    = {"receipt",    false, {{0}}},
 };
 /* clang-format on */
 

@@ -21,6 +21,9 @@
 #define CAPABILITY_PULSE 1U
 #define PULSE_MS 1000
 
+/* Of a hello: the client answers each MESSAGE_MARK with a MESSAGE_RECEIPT. */
+#define CAPABILITY_RECEIPTS 2U
+
 /* The numbers never change. A receiver skips a type that it does not know from MESSAGE_OPTIONAL on. */
 typedef enum message_type {
     MESSAGE_HELLO = 1,
@@ -31,6 +34,7 @@ typedef enum message_type {
     MESSAGE_UPLOAD = 6,
     MESSAGE_HOLDINGS = 7,
     MESSAGE_PRESENCE = 8,
+    MESSAGE_RECEIPT = 9,
 
     MESSAGE_WELCOME = 32,
     MESSAGE_INPUTS = 33,
@@ -46,6 +50,7 @@ typedef enum message_type {
     MESSAGE_LOCKS = 43,
     MESSAGE_PROGRESS = 44,
     MESSAGE_PULSE = 45,
+    MESSAGE_MARK = 46,
 
     MESSAGE_OPTIONAL = 128
 } message_type;

@@ -4,6 +4,7 @@
 
 #include "peers/company.h"
 #include "peers/mirror.h"
+#include "peers/pacing.h"
 #include "peers/peer.h"
 #include "peers/recall.h"
 #include "peers/requests.h"
@@ -23,6 +24,7 @@ struct peer {
     mirror mirror;
     requests requests;
     member member;
+    pacing pacing;
 
     buffer inbox; /* whole messages that have not had their turn */
     size_t inbox_read;
@@ -51,6 +53,11 @@ struct peer {
     bool view_is_stale; /* the subscriber's chunks must be chosen again */
     bool waiting_for_tiles, owes_locks, owes_synced;
 };
+
+static inline uint64_t peer_now_ms(const peer *peer)
+{
+    return alarm_clock_now_ms(peer->live->services->clock);
+}
 
 /* peer.c */
 void peer_answer(peer *peer, const message *message);

@@ -73,6 +73,8 @@ static sward_status receive_hello(peer *peer, const message *message, sward_erro
     peer->greeted = peer->owes_synced = true;
     if (message->capabilities & CAPABILITY_PULSE)
         alarm_set(&peer->next_pulse, PULSE_MS);
+    if (message->capabilities & CAPABILITY_RECEIPTS)
+        pacing_start(&peer->pacing);
     peer_answer(peer, &(struct message){.type = MESSAGE_WELCOME,
                                         .version = PROTOCOL_VERSION,
                                         .identity = peer->commons->epoch,
@@ -126,6 +128,12 @@ static sward_status receive_resend(peer *peer, const message *message, sward_err
     subscriber_resend(&peer->subscriber, message->chunk);
     peer->owes_synced = true;
     return SWARD_OK;
+}
+
+static sward_status receive_receipt(peer *peer, const message *message, sward_error *error)
+{
+    (void)message;
+    return pacing_take_receipt(&peer->pacing, peer_now_ms(peer), error);
 }
 
 static sward_status receive_presence(peer *peer, const message *message, sward_error *error)
@@ -242,6 +250,7 @@ sward_status peer_listen(peer *peer, const message *message, sward_error *error)
         [MESSAGE_EDIT] = receive_edit,         [MESSAGE_RESEND] = receive_resend,
         [MESSAGE_COMMAND] = receive_command,   [MESSAGE_UPLOAD] = receive_upload,
         [MESSAGE_HOLDINGS] = receive_holdings, [MESSAGE_PRESENCE] = receive_presence,
+        [MESSAGE_RECEIPT] = receive_receipt,
     };
     if (message->type == MESSAGE_OPTIONAL)
         return SWARD_OK;

@@ -53,15 +53,23 @@ static sward_status send_inputs(peer *peer, size_t budget, buffer *out, sward_er
     return SWARD_OK;
 }
 
+/* A receipt may be late only because it is behind an upload, or behind messages that await their turn. */
+static bool is_lagging(const peer *peer)
+{
+    return pacing_is_overdue(&peer->pacing, peer_now_ms(peer)) && !peer_is_congested(peer) &&
+           peer->requests.upload_left == 0;
+}
+
 /* A client that derives cannot place a chunk before it has the inputs. */
 static bool has_patch(const peer *peer)
 {
-    return subscriber_has_patch(&peer->subscriber) &&
+    return subscriber_has_patch(&peer->subscriber) && !is_lagging(peer) &&
            (!peer->view.derives || mirror_is_current(&peer->mirror, peer->live->current));
 }
 
 static void send_patches(peer *peer, size_t end, buffer *out)
 {
+    const size_t start = out->size;
     while (out->size < end && has_patch(peer)) {
         held_version given;
         cached *patch = subscriber_take_patch(&peer->subscriber, &given);
@@ -74,6 +82,8 @@ static void send_patches(peer *peer, size_t end, buffer *out)
         cached_release(patch);
         peer->owes_synced = true;
     }
+    if (out->size > start)
+        pacing_mark(&peer->pacing, peer_now_ms(peer), out);
 }
 
 static void send_scratch(const peer *peer, message_type type, buffer *out)

@@ -91,6 +91,38 @@ TEST(a_stalled_client_is_owed_no_more_after_many_edits_than_after_few)
     studio_end(&studio);
 }
 
+/* How many patches a client is sent for more dabs, once a receipt would be overdue. It does not answer. */
+static size_t receive_late_dab(studio *studio, client *follower, client *slow)
+{
+    uv_sleep((unsigned)slow->peer->pacing.quickest_ms + RECEIPT_GRACE_MS + 1);
+    uv_update_time(&studio->loop);
+    dab_often(studio, follower, 2);
+    buffer out = {0};
+    peer_send(slow->peer, 1 << 20, &out);
+    assert_int_equal(sward_replica_receive(slow->replica, out.data, out.size, NULL), SWARD_OK);
+    size_t patches = 0;
+    message sent;
+    for (reader in = reader_of(buffer_span(&out)); take_message(&in, &sent, NULL) == SWARD_OK;)
+        patches += sent.type == MESSAGE_PATCH;
+    buffer_free(&out);
+    return patches;
+}
+
+TEST(patches_wait_while_a_receipt_is_overdue_though_the_socket_has_room)
+{
+    studio studio;
+    studio_start(&studio, 2, 64 << 20);
+    client *quick = &studio.clients[0], *slow = &studio.clients[1];
+    assert_equals_oracle(&studio, quick);
+    assert_equals_oracle(&studio, slow);
+    exchange(slow, 0);
+    assert_true(receive_late_dab(&studio, quick, slow) > 0);
+    assert_int_equal(receive_late_dab(&studio, quick, slow), 0);
+    assert_false(peer_has_output(slow->peer));
+    assert_equals_oracle(&studio, slow);
+    studio_end(&studio);
+}
+
 TEST(a_client_holds_only_what_is_in_view_and_gets_a_wrong_chunk_again_whole)
 {
     studio studio;
@@ -309,6 +341,7 @@ int main(void)
             fast_and_slow_clients_all_end_with_a_bake_from_nothing_whatever_the_cache_and_workers),
         cmocka_unit_test(a_level_comes_back_from_checkpoints_and_journal_with_its_strokes_still_open),
         cmocka_unit_test(a_stalled_client_is_owed_no_more_after_many_edits_than_after_few),
+        cmocka_unit_test(patches_wait_while_a_receipt_is_overdue_though_the_socket_has_room),
         cmocka_unit_test(a_client_holds_only_what_is_in_view_and_gets_a_wrong_chunk_again_whole),
         cmocka_unit_test(far_chunks_come_as_prefixes_which_grow_as_the_camera_nears_and_outlast_its_swaying),
         cmocka_unit_test(

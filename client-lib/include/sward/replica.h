@@ -137,7 +137,9 @@ SWARD_API sward_status sward_replica_upload(sward_replica *replica, const void *
 /* The next message to send, or NULL. It lasts until the next call on the replica. */
 SWARD_API const void *sward_replica_take_outgoing(sward_replica *replica, size_t *size);
 
-/* Applies a message from the daemon, calling `on_event` as it goes. After a failure, close the connection. */
+/* Applies a message from the daemon, calling `on_event` as it goes. After a failure, close the connection.
+ * Otherwise send what is outgoing soon: the daemon holds patches back until it hears how far the replica has
+ * got. */
 SWARD_API sward_status sward_replica_receive(sward_replica *replica, const void *bytes, size_t size,
                                              sward_error *error);
 

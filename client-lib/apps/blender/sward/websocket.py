@@ -163,10 +163,13 @@ class Link:
         self.was_online = False
         self.connection = Connection(address, 0)
 
-    def poll(self, timeout_ms: int) -> None:
+    def send_outgoing(self) -> None:
         size = ctypes.c_size_t()
         while outgoing := self.library.replica_take_outgoing(self.replica, size):
             self.connection.outbox.put(ctypes.string_at(outgoing, size.value))
+
+    def poll(self, timeout_ms: int) -> None:
+        self.send_outgoing()
         try:
             self.take(self.connection.inbox.get(timeout=timeout_ms / 1000))
             deadline_s = time.monotonic() + APPLY_S
@@ -174,6 +177,7 @@ class Link:
                 self.take(self.connection.inbox.get_nowait())
         except queue.Empty:
             pass
+        self.send_outgoing()
 
     def take(self, arrived: Union[bytes, Exception]) -> None:
         if isinstance(arrived, Exception):

@@ -57,7 +57,10 @@ function receive(event) {
   call("receive");
   const dismissal = spreadNews();
   tell("stirred");
-  if (!dismissal) return;
+  if (!dismissal) {
+    flush();
+    return;
+  }
   const mayPass = MAY_PASS.includes(dismissal.code);
   if (!mayPass) giveUp(dismissal.message);
   hangUp(mayPass);
