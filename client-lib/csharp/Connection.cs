@@ -50,8 +50,9 @@ namespace Sward
             return message;
         }
 
-        /// <summary>Returns at once, and leaves the pool to close the socket.</summary>
-        public void Dispose() => ended.CancelAfter(0);
+        /// <summary>Returns at once, and leaves the pool to close the socket. A timer would not do: Mono crashes if
+        /// the program ends while its timers are being sorted.</summary>
+        public void Dispose() => Task.Run(() => ended.Cancel());
 
         async Task Serve(TimeSpan delay)
         {
