@@ -3,6 +3,7 @@
 
 #include <ftw.h>
 #include <limits.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -140,6 +141,9 @@ int main(int argc, char **argv)
         printf("%s\n", benchmarks[i].title);
         benchmarks[i].run(&bench);
         putchar('\n');
+
+        /* Forking a large heap would add tens of milliseconds to each program that the next one times. */
+        malloc_trim(0);
     }
     nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     if (!bench.quick)
