@@ -175,6 +175,10 @@ static int on_callback(struct lws *connection, enum lws_callback_reasons reason,
     case LWS_CALLBACK_CLIENT_CLOSED:
         end(socket, SWARD_NETWORK, "lost the connection to", "it was closed");
         return 0;
+    case LWS_CALLBACK_WSI_DESTROY:
+        /* A reset between connecting and sending the request brings neither of the two above. */
+        end(socket, SWARD_NETWORK, "cannot connect to", "it hung up without an answer");
+        return 0;
     default:
         return 0;
     }

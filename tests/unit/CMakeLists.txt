@@ -16,7 +16,7 @@ foreach(source IN LISTS sources)
     add_test(NAME ${subject} COMMAND test-${subject})
     set_tests_properties(${subject} PROPERTIES TIMEOUT 300)
 endforeach()
-set_tests_properties(live undo  PROPERTIES LABELS threaded)
+set_tests_properties(live undo PROPERTIES LABELS threaded)
 
 target_sources(test-faults PRIVATE faults.c)
 target_link_options(test-faults PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
