@@ -65,9 +65,8 @@ static sward_status search_blocks(searching *searching, texel_rect all, texel_re
 {
     for (int32_t z = part.z0 - part.z0 % BLOCK_SIDE; z < part.z1; z += BLOCK_SIDE) {
         for (int32_t x = part.x0 - part.x0 % BLOCK_SIDE; x < part.x1; x += BLOCK_SIDE) {
-            const size_t row = (size_t)(z - all.z0) / BLOCK_SIDE, column = (size_t)(x - all.x0) / BLOCK_SIDE;
             searching->block.texels = (texel_rect){x, z, x + BLOCK_SIDE, z + BLOCK_SIDE};
-            TRY(search_block(searching, row * (rect_width(all) / BLOCK_SIDE) + column, error));
+            TRY(search_block(searching, facet_block_of(searching->facet, x - all.x0, z - all.z0), error));
         }
     }
     return SWARD_OK;

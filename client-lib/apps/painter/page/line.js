@@ -57,10 +57,7 @@ function receive(event) {
   call("receive");
   const dismissal = spreadNews();
   tell("stirred");
-  if (!dismissal) {
-    flush();
-    return;
-  }
+  if (!dismissal) return;
   const mayPass = MAY_PASS.includes(dismissal.code);
   if (!mayPass) giveUp(dismissal.message);
   hangUp(mayPass);
